@@ -1,0 +1,84 @@
+package pool
+
+// SpawnN hands out n objects and calls init, which may be nil, on each with its
+// position in the batch. It is cheaper than n calls of Spawn, because it takes
+// idle objects in groups of up to 64: all of a group count as inside a hook
+// until the last init of the group has returned.
+//
+// It makes at most Max objects, even with RecycleOldest. A short batch returns
+// its count with the error, and counts as one refusal. If init panics, the
+// objects before that one stay active.
+func (p *Pool[T]) SpawnN(n int, init func(i int, obj *T)) (int, error) {
+	if init == nil {
+		init = func(int, *T) {}
+	}
+	done := 0
+	for done < n {
+		p.lock()
+		if !p.closed && (done >= p.max || p.room() <= p.waiters.len) {
+			return done, p.refuseAndUnlock()
+		}
+		spare := min(p.store.idle, p.max-p.store.held()-p.waiters.len, p.max-done, n-done)
+		if spare > 1 && !p.closed && p.tracer == nil {
+			done += p.spawnGroup(done, min(spare, blockSlots), init)
+			p.unlock()
+			continue
+		}
+		if _, err := p.handOutAndUnlock(func(obj *T) { init(done, obj) }); err != nil {
+			return done, err
+		}
+		done++
+	}
+	return done, nil
+}
+
+// spawnGroup hands out n idle objects with one trip outside the lock. It returns
+// n, or 0 if the pool was closed meanwhile.
+func (p *Pool[T]) spawnGroup(first, n int, init func(int, *T)) int {
+	var buffer [blockSlots]slot[T]
+	group := buffer[:n]
+	for i := range group {
+		group[i] = p.reuse()
+	}
+	ready := 0
+	p.unlocked(func() {
+		for ; ready < len(group); ready++ {
+			obj := group[ready].object()
+			p.reset(obj)
+			init(first+ready, obj)
+		}
+	}, func() { p.settleGroup(group, ready) })
+	return p.settleGroup(group, ready)
+}
+
+// settleGroup begins the uses that are ready. If that is not all of them, the
+// next one's hook failed and the rest were never touched.
+func (p *Pool[T]) settleGroup(group []slot[T], ready int) (begun int) {
+	if !p.closed {
+		for _, at := range group[:ready] {
+			p.begin(at)
+		}
+		begun = ready
+	}
+	if begun < len(group) {
+		p.undoGroup(group, begun, ready)
+	}
+	return begun
+}
+
+// undoGroup gives up the objects from position next on, whatever OnDestroy does.
+func (p *Pool[T]) undoGroup(group []slot[T], next, failed int) {
+	p.finish(func() bool {
+		if next == len(group) {
+			return false
+		}
+		i := next
+		next++
+		if i == failed {
+			p.destroy(group[i])
+		} else {
+			p.shelve(group[i])
+		}
+		return true
+	})
+}

@@ -1,0 +1,60 @@
+package pool
+
+import (
+	"math"
+	"time"
+
+	"github.com/gamepool/gamepool/internal/link"
+)
+
+// Tick advances the pool's game time by dt; a negative dt counts as zero. It
+// releases the uses whose timers are due, earliest first and ties in the order
+// they were set, and then applies Config.ShrinkAfter. A timer that is set
+// during Tick waits for the next one.
+//
+// A manager ticks its pools: do not tick them as well.
+func (p *Pool[T]) Tick(dt time.Duration) {
+	p.lock()
+	if d := p.advance(dt); d.WindowEnded && p.surplus(d.WindowHigh) > 0 {
+		p.trim(math.MaxInt, d.WindowHigh, new(int))
+	}
+	p.unlock()
+}
+
+func (p *Pool[T]) advance(dt time.Duration) link.Demand {
+	dt = max(dt, 0)
+	if p.tracer != nil {
+		p.tracer.now = p.tracer.now.add(dt)
+	}
+	mark := p.timers.advance(dt)
+	for id, due := p.timers.due(mark); due; id, due = p.timers.due(mark) {
+		p.release(p.store.slot(id))
+	}
+	return p.demand.advance(dt, p.store.active)
+}
+
+// demand follows the highest active count over three spans. A hand-out updates
+// only the shortest; each tick folds that into the others.
+type demand struct {
+	high       int // since the last tick
+	windowHigh int // from the start of the ShrinkAfter window to the last tick
+	earlier    int // from New to the last tick
+
+	window, elapsed time.Duration // ShrinkAfter, and how much of it has passed
+}
+
+func (d *demand) peak() int { return max(d.earlier, d.high) }
+
+func (d *demand) advance(dt time.Duration, active int) link.Demand {
+	report := link.Demand{High: d.high, WindowHigh: max(d.windowHigh, d.high)}
+	d.earlier, d.windowHigh, d.high = d.peak(), report.WindowHigh, active
+	switch {
+	case d.window <= 0:
+	case dt >= d.window-d.elapsed:
+		report.WindowEnded = true
+		d.elapsed, d.windowHigh = 0, 0
+	default:
+		d.elapsed += dt
+	}
+	return report
+}
