@@ -1,0 +1,109 @@
+package events
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/gamepool/gamepool/internal/finish"
+)
+
+// Bus delivers each event to the handlers of its exact type. Make one with NewBus.
+type Bus struct {
+	mu     sync.Mutex // guards all below, and is never held while a handler runs
+	topics map[reflect.Type]*topic
+
+	queue   []any  // posted and not yet taken by a Flush
+	flushed uint64 // events ever taken from the queue
+}
+
+// NewBus returns a bus without subscribers.
+func NewBus() *Bus { return &Bus{topics: map[reflect.Type]*topic{}} }
+
+// Subscribe calls handler for every later event of exactly type E: a *E is
+// another type. A Publish that is under way does not reach a new handler.
+//
+// The result cancels the subscription, and may be called again. The handler is
+// then skipped even by a Publish under way, though a call that another goroutine
+// has already begun is not waited for.
+//
+// Subscribe panics if handler is nil, or if E is an interface type, which no
+// event has.
+func Subscribe[E any](b *Bus, handler func(E)) (unsubscribe func()) {
+	kind := reflect.TypeFor[E]()
+	if kind.Kind() == reflect.Interface {
+		panic(fmt.Sprintf("gamepool: Subscribe to the interface type %v would never fire; subscribe to each concrete type", kind))
+	}
+	if handler == nil {
+		panic(fmt.Sprintf("gamepool: Subscribe to %v with a nil handler; pass a function", kind))
+	}
+	sub := newSubscriber(func(event any) { handler(event.(E)) })
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	t := b.topics[kind]
+	if t == nil {
+		t = newTopic(kind.String())
+		b.topics[kind] = t
+	}
+	t.add(sub)
+
+	return func() {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if sub.cancel() && t.noteCancelled() == 0 {
+			delete(b.topics, kind)
+		}
+	}
+}
+
+// Publish runs the handlers of event's exact type before it returns. An event
+// that nobody subscribed to, nil included, is dropped.
+func (b *Bus) Publish(event any) {
+	var audience []*subscriber
+	b.mu.Lock()
+	if t := b.topics[reflect.TypeOf(event)]; t != nil {
+		audience = t.audience()
+	}
+	b.mu.Unlock()
+	finish.Each(audience, func(s *subscriber) { s.deliver(event) })
+}
+
+// Post queues event for the next Flush. It is how another goroutine reaches
+// handlers that must run on the game loop's. The queue has no limit.
+func (b *Bus) Post(event any) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.queue = append(b.queue, event)
+}
+
+// Flush publishes what was queued before this call, in order. What a handler
+// posts waits for the next Flush. A panic does not stop the rest.
+func (b *Bus) Flush() {
+	b.mu.Lock()
+	end := b.flushed + uint64(len(b.queue))
+	b.mu.Unlock()
+	// Events are taken one at a time, so that a Flush inside a handler carries on
+	// in order instead of jumping ahead.
+	finish.Run(func() bool {
+		event, ok := b.take(end)
+		if ok {
+			b.Publish(event)
+		}
+		return ok
+	})
+}
+
+func (b *Bus) take(end uint64) (event any, ok bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.flushed >= end {
+		return nil, false
+	}
+	event, b.queue[0] = b.queue[0], nil
+	if b.queue = b.queue[1:]; len(b.queue) == 0 {
+		b.queue = nil
+	}
+	b.flushed++
+	return event, true
+}
