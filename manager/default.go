@@ -1,0 +1,27 @@
+package manager
+
+import "sync"
+
+var singleton struct {
+	sync.Mutex
+	m *Manager
+}
+
+// Default returns the process-wide manager. It is made with zero Options on first
+// use, and anew after it has been closed.
+func Default() *Manager {
+	singleton.Lock()
+	defer singleton.Unlock()
+	if singleton.m == nil || singleton.m.isClosed() {
+		singleton.m = New(Options{})
+	}
+	return singleton.m
+}
+
+// SetDefault makes m the manager that Default returns, for instance to give it a
+// logger. It moves no pool and closes nothing. With nil, Default makes a new one.
+func SetDefault(m *Manager) {
+	singleton.Lock()
+	defer singleton.Unlock()
+	singleton.m = m
+}
