@@ -19,7 +19,8 @@ func (p *Pool[T]) SpawnN(n int, init func(i int, obj *T)) (int, error) {
 			return done, p.refuseAndUnlock()
 		}
 		spare := min(p.store.idle, p.max-p.store.held()-p.waiters.len, p.max-done, n-done)
-		if spare > 1 && !p.closed && p.tracer == nil {
+		// A group skips begin, so it is not for pools that track age or call sites.
+		if spare > 1 && !p.closed && p.tracer == nil && p.ages == nil {
 			done += p.spawnGroup(done, min(spare, blockSlots), init)
 			p.unlock()
 			continue
@@ -37,14 +38,26 @@ func (p *Pool[T]) SpawnN(n int, init func(i int, obj *T)) (int, error) {
 func (p *Pool[T]) spawnGroup(first, n int, init func(int, *T)) int {
 	var buffer [blockSlots]slot[T]
 	group := buffer[:n]
-	for i := range group {
-		group[i] = p.reuse()
+	if p.sinks && !p.store.compact() {
+		for i := range group {
+			group[i] = p.reuse()
+		}
+	} else {
+		p.store.takeIdleGroup(group)
 	}
 	ready := 0
 	p.unlocked(func() {
+		reset := p.proto.Reset
+		if reset == nil { // a pass of its own, so that the cache misses overlap
+			for _, at := range group {
+				*at.object() = p.proto.Value
+			}
+		}
 		for ; ready < len(group); ready++ {
 			obj := group[ready].object()
-			p.reset(obj)
+			if reset != nil {
+				reset(obj)
+			}
 			init(first+ready, obj)
 		}
 	}, func() { p.settleGroup(group, ready) })
@@ -55,9 +68,7 @@ func (p *Pool[T]) spawnGroup(first, n int, init func(int, *T)) int {
 // next one's hook failed and the rest were never touched.
 func (p *Pool[T]) settleGroup(group []slot[T], ready int) (begun int) {
 	if !p.closed {
-		for _, at := range group[:ready] {
-			p.begin(at)
-		}
+		p.store.activateGroup(group[:ready])
 		begun = ready
 	}
 	if begun < len(group) {

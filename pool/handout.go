@@ -2,20 +2,17 @@ package pool
 
 import "fmt"
 
-// This file is an object's way in: create or reuse, prepare, begin. The way out
-// is in release.go.
-
-// Get hands out an object: an idle one if there is any, else a new one. At Max
-// it returns ErrExhausted or recycles, as Config.WhenFull says. It never blocks
-// for room, and does not allocate unless the pool grows.
-//
-// The other errors are ErrClosed and, wrapped, one from OnCreate.
-func (p *Pool[T]) Get() (Ref[T], error) { return p.Spawn(nil) }
+// This file is an object's way in: create or reuse, prepare, begin. Get tries
+// shortcut.go first. The way out is in release.go.
 
 // Spawn is Get, and calls init on the object before any loop can see it. The
 // rules for hooks apply to init, which may be nil.
 func (p *Pool[T]) Spawn(init func(*T)) (Ref[T], error) {
 	p.lock()
+	return p.spawnAndUnlock(init)
+}
+
+func (p *Pool[T]) spawnAndUnlock(init func(*T)) (Ref[T], error) {
 	if !p.closed && p.room() <= p.waiters.len {
 		return Ref[T]{}, p.refuseAndUnlock()
 	}
@@ -150,7 +147,6 @@ func (p *Pool[T]) reset(obj *T) {
 // begin makes a prepared object active.
 func (p *Pool[T]) begin(at slot[T]) Ref[T] {
 	stamp := p.store.activate(at)
-	p.demand.high = max(p.demand.high, p.store.active)
 	if p.ages != nil {
 		p.ages.push(at.id())
 	}

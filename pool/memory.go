@@ -34,6 +34,12 @@ func sizeOf[E any]() int64 { return int64(unsafe.Sizeof(*(*E)(nil))) }
 // bytesOf is the size of the array behind s.
 func bytesOf[E any](s []E) int64 { return int64(cap(s)) * sizeOf[E]() }
 
+// element indexes the array that starts at first. A block keeps that pointer and
+// not a slice, because only a pointer can be read atomically.
+func element[T any](first *T, i uint64) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
+}
+
 // rawBytes views obj's own memory.
 func rawBytes[T any](obj *T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(obj)), unsafe.Sizeof(*obj))

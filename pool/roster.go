@@ -11,19 +11,26 @@ import (
 type roster[T any] struct {
 	refs []Ref[T] // by stamp; includes every active use at or below seen
 	seen uint64
+
+	// During a loop, refs[kept:from] is the gap left by the stale uses struck so far.
+	kept, from int
 }
 
-// refresh makes refs exactly the active uses of s.
-func (r *roster[T]) refresh(s *store[T]) {
-	r.dropStale()
+// refresh appends the uses that began since the last time. If those are exactly
+// the fresh slots, it need not look at any others.
+func (r *roster[T]) refresh(s *store[T], onlyFresh bool) {
+	if len(r.refs) > 2*s.active { // loops that break early never reach the stale ones
+		r.dropStale()
+	}
 	known := len(r.refs)
-	for i := s.withActive.next(0); len(r.refs) < s.active; i = s.withActive.next(i + 1) {
+	for i := s.withActive.next(0); i != none; i = s.withActive.next(i + 1) {
 		b := s.blocks[i]
-		if b.newest <= r.seen {
-			continue
+		mask := b.active
+		if onlyFresh {
+			mask &= b.fresh
 		}
-		for j := range b.stamps {
-			if stamp := b.stamps[j].load(); stamp > r.seen {
+		for b.fresh = 0; mask != 0; mask &= mask - 1 {
+			if stamp := lowest(b, mask).stamp().load(); stamp > r.seen {
 				r.refs = append(r.refs, Ref[T]{b, stamp})
 			}
 		}
@@ -32,16 +39,22 @@ func (r *roster[T]) refresh(s *store[T]) {
 	r.seen = s.horizon()
 }
 
-func (r *roster[T]) dropStale() {
-	refs, n := r.refs, 0
-	for _, ref := range refs {
-		if ref.current() {
-			refs[n] = ref
-			n++
-		}
+// strike removes refs[i] without moving those after it. Call it with rising i, and
+// closeUp at the end.
+func (r *roster[T]) strike(i int) {
+	if r.kept != r.from {
+		copy(r.refs[r.kept:], r.refs[r.from:i])
 	}
-	clear(refs[n:])
-	r.refs = refs[:n]
+	r.kept, r.from = r.kept+i-r.from, i+1
+}
+
+func (r *roster[T]) closeUp() {
+	r.refs = slices.Delete(r.refs, r.kept, r.from)
+	r.kept, r.from = 0, 0
+}
+
+func (r *roster[T]) dropStale() {
+	r.refs = slices.DeleteFunc(r.refs, func(ref Ref[T]) bool { return !ref.current() })
 }
 
 // fit gives back the array if it is far larger than n uses need.
@@ -57,16 +70,20 @@ func (r *roster[T]) fit(n int) {
 // only loses a cache.
 type rosterShelf[T any] struct {
 	spare []roster[T]
+	seen  uint64 // of the roster that last cleared the fresh bits
 }
 
 // maxSpareRosters is how many InOrder loops can overlap without allocating.
 const maxSpareRosters = 4
 
-func (h *rosterShelf[T]) take() (r roster[T]) {
+// take returns a roster that is up to date with s.
+func (h *rosterShelf[T]) take(s *store[T]) (r roster[T]) {
 	if last := len(h.spare) - 1; last >= 0 {
 		r, h.spare[last] = h.spare[last], r
 		h.spare = h.spare[:last]
 	}
+	r.refresh(s, r.seen == h.seen)
+	h.seen = r.seen
 	return r
 }
 

@@ -2,8 +2,8 @@ package pool
 
 import "math/bits"
 
-// store keeps the objects and the state of every slot. Each change of state
-// passes through busy:
+// store keeps the objects and the state of every slot. Except in the shortcuts,
+// each change of state passes through busy:
 //
 //	empty --takeEmpty--> busy --activate--> active
 //	empty <--remove----- busy <-deactivate- active
@@ -16,6 +16,7 @@ type store[T any] struct {
 	active, idle int    // slots in those states
 	size         int    // slots that are not empty: active + idle + busy
 	last         uint64 // the latest stamp, without its slot bits
+	high         int    // the highest active since the owner last lowered this
 	shared       bool   // other goroutines may be reading stamps
 
 	blocks []*block[T] // nil where a block was dropped
@@ -24,8 +25,9 @@ type store[T any] struct {
 	withIdle, withActive, withEmpty bitset
 	gaps                            bitset // indexes at which blocks is nil
 
-	slots      int   // total length of the blocks
-	blockBytes int64 // total bytes of the blocks
+	slots      int         // total length of the blocks
+	blockBytes int64       // total bytes of the blocks
+	headers    []*block[T] // allocated ahead; see newHeader
 
 	owner  *Pool[T]        // copied into each block
 	onDrop func(index int) // told of each block that is dropped
@@ -80,6 +82,9 @@ func (s *store[T]) putIdle(at slot[T]) {
 // scattered reports whether a lower block has space for the lowest idle object.
 func (s *store[T]) scattered() bool { return s.withEmpty.first < s.withIdle.first }
 
+// compact reports whether no idle object has space in a lower block.
+func (s *store[T]) compact() bool { return s.withEmpty.first >= s.withIdle.prev(none) }
+
 // sink gives up the highest idle slot and reserves the lowest empty one instead.
 func (s *store[T]) sink() slot[T] {
 	high := s.highestIdle()
@@ -95,14 +100,15 @@ func (s *store[T]) activate(at slot[T]) uint64 {
 	}
 	at.b.active |= at.bit()
 	s.active++
+	s.high = max(s.high, s.active)
 	s.last += blockSlots
-	at.b.newest = s.last | at.i
+	at.b.fresh |= at.bit()
 	at.stamp().store(s.last|at.i, s.shared)
 	return s.last | at.i
 }
 
 func (s *store[T]) deactivate(at slot[T]) {
-	at.stamp().store(0, s.shared)
+	at.stamp().store(noStamp, s.shared)
 	if at.b.active &^= at.bit(); at.b.active == 0 {
 		s.withActive.remove(at.b.index)
 	}
@@ -114,7 +120,8 @@ func (s *store[T]) horizon() uint64 { return s.last | slotMask }
 
 // remove empties a busy slot, so that what its object pointed to is garbage.
 func (s *store[T]) remove(at slot[T]) {
-	clear(at.b.objects()[at.i : at.i+1])
+	var zero T
+	*at.object() = zero
 	at.b.empty |= at.bit()
 	s.withEmpty.add(at.b.index)
 	s.size--
@@ -132,7 +139,8 @@ func (s *store[T]) addBlock(slots int) *block[T] {
 	} else {
 		s.resize(index + 1)
 	}
-	b := newBlock(s.owner, index, slots)
+	b := s.newHeader()
+	b.open(s.owner, index, slots)
 	s.blocks[index] = b
 	s.withEmpty.add(index)
 	s.slots += slots
@@ -140,10 +148,25 @@ func (s *store[T]) addBlock(slots int) *block[T] {
 	return b
 }
 
+// newHeader allocates the headers of a large pool ahead, in batches. Otherwise
+// they would land between the object arrays, and break the processor's prefetching
+// every few blocks.
+func (s *store[T]) newHeader() *block[T] {
+	if len(s.headers) == 0 {
+		s.headers = make([]*block[T], min(1+len(s.blocks)/4, 256))
+		for i := range s.headers {
+			s.headers[i] = new(block[T])
+		}
+	}
+	b := s.headers[0]
+	s.headers[0], s.headers = nil, s.headers[1:]
+	return b
+}
+
 func (s *store[T]) dropBlock(b *block[T]) {
-	s.slots -= len(b.objects())
+	s.slots -= int(b.slots)
 	s.blockBytes -= b.bytes()
-	b.objs.Store(nil)
+	b.first.Store(nil)
 	s.blocks[b.index] = nil
 	s.withEmpty.remove(b.index)
 	s.gaps.add(b.index)
@@ -158,6 +181,7 @@ func (s *store[T]) tidy() {
 		s.gaps.remove(i)
 	}
 	s.resize(n)
+	s.headers = nil
 }
 
 func (s *store[T]) resize(blocks int) {
@@ -172,7 +196,7 @@ func (s *store[T]) sets() [4]*bitset {
 }
 
 func (s *store[T]) bytes() int64 {
-	total := s.blockBytes + bytesOf(s.blocks)
+	total := s.blockBytes + bytesOf(s.blocks) + int64(len(s.headers))*headerBytes
 	for _, set := range s.sets() {
 		total += set.bytes()
 	}

@@ -30,24 +30,24 @@ func (p *Pool[T]) advance(dt time.Duration) link.Demand {
 	for id, due := p.timers.due(mark); due; id, due = p.timers.due(mark) {
 		p.release(p.store.slot(id))
 	}
-	return p.demand.advance(dt, p.store.active)
+	high := p.store.high
+	p.store.high = p.store.active
+	return p.demand.advance(dt, high)
 }
 
-// demand follows the highest active count over three spans. A hand-out updates
-// only the shortest; each tick folds that into the others.
+// demand keeps the highest active count over two spans. A hand-out only updates
+// store.high, which each tick folds in here.
 type demand struct {
-	high       int // since the last tick
+	peak       int // from New to the last tick
 	windowHigh int // from the start of the ShrinkAfter window to the last tick
-	earlier    int // from New to the last tick
 
 	window, elapsed time.Duration // ShrinkAfter, and how much of it has passed
 }
 
-func (d *demand) peak() int { return max(d.earlier, d.high) }
-
-func (d *demand) advance(dt time.Duration, active int) link.Demand {
-	report := link.Demand{High: d.high, WindowHigh: max(d.windowHigh, d.high)}
-	d.earlier, d.windowHigh, d.high = d.peak(), report.WindowHigh, active
+// advance adds a frame that lasted dt and had at most high objects active.
+func (d *demand) advance(dt time.Duration, high int) link.Demand {
+	d.peak, d.windowHigh = max(d.peak, high), max(d.windowHigh, high)
+	report := link.Demand{High: high, WindowHigh: d.windowHigh}
 	switch {
 	case d.window <= 0:
 	case dt >= d.window-d.elapsed:
