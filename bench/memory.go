@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+
+	"github.com/gamepool/gamepool/events"
+	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/pool"
+)
+
+func memory(b *bench) {
+	n := b.size(1_000_000)
+	heapPerObject[object]("Heap for each 64-byte object", n)
+	heapPerObject[[8]*int]("The same for an object with pointers", n)
+
+	afterSpike("Heap after a spike to "+commas(n)+", release and shrink / the peak", 1, n, func(_ *manager.Manager, p *pool.Pool[object]) {
+		p.ReleaseAll()
+	})
+	afterSpike("The same with 10% scattered survivors, after one turnover and a second shrink", 20, n, func(m *manager.Manager, p *pool.Pool[object]) {
+		random := rand.New(rand.NewPCG(1, 2))
+		p.ReleaseFunc(func(*object) bool { return random.IntN(10) > 0 })
+		m.Bus().Publish(events.NewShrink("first"))
+
+		var survivors []pool.Ref[object]
+		for ref := range p.All() {
+			survivors = append(survivors, ref)
+		}
+		for _, i := range random.Perm(len(survivors)) {
+			survivors[i].Release()
+			must(p.Get())
+		}
+	})
+}
+
+func heapPerObject[T any](name string, n int) {
+	before := liveHeap()
+	p := must(manager.CreatePool(manager.New(manager.Options{}), pool.Prototype[T]{Name: "object"}, pool.Config{Initial: n}))
+	heap := liveHeap() - before
+	row(name, heap/float64(n), " B", 80, "")
+	row("Error of its `Stats.Bytes`", 100*math.Abs(float64(p.Stats().Bytes)-heap)/heap, "%", 10, "")
+}
+
+func afterSpike(name string, target float64, n int, calmDown func(*manager.Manager, *pool.Pool[object])) {
+	before := liveHeap()
+	m, p := managed(manager.Options{}, pool.Config{Initial: n / 1000})
+	must(p.SpawnN(n, nil))
+	peak := liveHeap() - before
+	calmDown(m, p)
+	m.Bus().Publish(events.NewShrink("calm"))
+	after := liveHeap() - before
+	row(name, 100*after/peak, "%", target, fmt.Sprintf("%.2f MB / %.1f MB", after/1e6, peak/1e6))
+	runtime.KeepAlive(m)
+}
