@@ -37,7 +37,7 @@ func (p *Pool[T]) end(at slot[T]) {
 
 // shelve makes a reserved object idle, unless the pool has no place for it.
 func (p *Pool[T]) shelve(at slot[T]) {
-	if p.closed || p.store.size-p.dying > p.max {
+	if p.closed || p.overMax() {
 		p.destroy(at)
 	} else {
 		p.store.putIdle(at)

@@ -28,6 +28,9 @@ func (p *Pool[T]) warm(n int) (made int, err error) {
 	if p.closed {
 		return made, ErrClosed
 	}
+	if made > 0 && p.store.size >= p.initial {
+		p.store.tidy() // growth is over, so what was allocated ahead can go
+	}
 	return made, nil
 }
 
@@ -62,15 +65,20 @@ func (p *Pool[T]) surplus(keep int) int {
 func (p *Pool[T]) trim(n, keep int, destroyed *int) {
 	// Bounded, because hooks may create objects as fast as they are destroyed.
 	for n = min(n, p.store.size); n > 0 && p.surplus(keep) > 0; n-- {
-		at := p.store.highestIdle()
-		p.store.takeIdle(at)
 		*destroyed++
-		if p.tracer != nil {
-			p.checkUntouched(at)
-		}
-		p.destroy(at)
+		p.destroyIdle()
 	}
 	p.tidy()
+}
+
+// destroyIdle takes from the top, so that high blocks drain.
+func (p *Pool[T]) destroyIdle() {
+	at := p.store.highestIdle()
+	p.store.takeIdle(at)
+	if p.tracer != nil {
+		p.checkUntouched(at)
+	}
+	p.destroy(at)
 }
 
 // Resize sets Initial and Max, under the rules of Config. A higher Initial is
@@ -93,8 +101,11 @@ func (p *Pool[T]) Resize(initial, max int) error {
 		return ErrClosed
 	}
 	p.initial, p.max = initial, max
-	if p.surplus(max) > 0 {
-		p.trim(math.MaxInt, max, new(int))
+	if p.overMax() {
+		for !p.closed && p.overMax() && p.store.idle > 0 {
+			p.destroyIdle()
+		}
+		p.tidy()
 	}
 	var err error
 	if !p.lazy {
@@ -103,6 +114,9 @@ func (p *Pool[T]) Resize(initial, max int) error {
 	p.unlock()
 	return err
 }
+
+// overMax counts objects that are inside a hook too, unless that is OnDestroy.
+func (p *Pool[T]) overMax() bool { return p.store.size-p.dying > p.max }
 
 // checkSize does not need the lock.
 func (p *Pool[T]) checkSize(initial, max int) error {
