@@ -1,0 +1,71 @@
+package pool_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	. "github.com/gamepool/gamepool/internal/testutil"
+	"github.com/gamepool/gamepool/pool"
+)
+
+func TestLeaksNameTheLineThatTookThem(t *testing.T) {
+	p := plainPool(t, pool.Config{Initial: 9, Debug: true})
+	old, oldSite := must(p.Get()), Here()
+	p.Tick(time.Minute)
+	_, batchSite := must(p.SpawnN(3, nil)), Here()
+	must(p.Wait(t.Context())).Release()
+	p.Tick(time.Second)
+
+	want := []pool.Leak{
+		{Pool: "Thing", Site: batchSite, Count: 3, Oldest: time.Second},
+		{Pool: "Thing", Site: oldSite, Count: 1, Oldest: time.Minute + time.Second},
+	}
+	if got := p.Leaks(time.Second); !slices.Equal(got, want) {
+		t.Fatalf("got %v, want %v", got, want)
+	}
+	Equal(t, "older than a second", slices.Equal(p.Leaks(time.Second+1), want[1:]), true)
+	old.Release()
+	Equal(t, "groups after the release", len(p.Leaks(-1)), 1)
+}
+
+func must[V any](v V, err error) V {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func TestLeaksIsEmptyWithoutDebug(t *testing.T) {
+	p := plainPool(t, pool.Config{})
+	Get(t, p)
+	Equal(t, "groups", len(p.Leaks(0)), 0)
+}
+
+func TestWriteAfterReleasePanicsWithBothEndsOfTheUse(t *testing.T) {
+	for name, next := range map[string]func(*things){
+		"Get":    func(p *things) { _, _ = p.Get() },
+		"SpawnN": func(p *things) { _, _ = p.SpawnN(2, nil) },
+		"Shrink": func(p *things) { p.Shrink() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, l := ledgerPool(t, pool.Config{Max: 1, Debug: true})
+			r, began := must(p.Get()), Here()
+			obj := r.Value()
+			_, ended := p.ReleaseFunc(func(*Thing) bool { return true }), Here()
+			obj.HP++
+			Contains(t, fmt.Sprint(Panics(t, func() { next(p) })), "Thing", "began at "+began, "ended at "+ended)
+			l.Check(t, 0)
+			Get(t, p)
+		})
+	}
+}
+
+func TestWritesByOnReleaseAreNotReported(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{Max: 1, Debug: true})
+	l.In(OnRelease, func(obj *Thing) { obj.HP = -1 })
+	Spike(t, p, 1)
+	Spike(t, p, 1)
+	Equal(t, "destroyed", p.Shrink(), 1)
+}

@@ -1,0 +1,136 @@
+package pool_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"testing"
+
+	. "github.com/gamepool/gamepool/internal/testutil"
+	"github.com/gamepool/gamepool/pool"
+)
+
+type fault func() error
+
+var faults = map[string]fault{
+	"error":  func() error { return errBroken }, // only OnCreate can return it
+	"panic":  func() error { panic(errBroken) },
+	"Goexit": func() error { runtime.Goexit(); return nil },
+}
+
+// faultScript reaches every hook, and init, by every route.
+func faultScript(p *things, init func(*Thing)) []func() error {
+	var r ref
+	take := func(get func() (ref, error)) func() error {
+		return func() (err error) { r, err = get(); return err }
+	}
+	do := func(f func()) func() error { return func() error { f(); return nil } }
+	batch := func() error {
+		_, err := p.SpawnN(3, func(_ int, obj *Thing) { init(obj) })
+		return err
+	}
+	return []func() error{
+		batch, // idle objects in a group, then a new one
+		do(func() { p.ReleaseFunc(func(obj *Thing) bool { return obj.Serial%2 == 1 }) }),
+		take(func() (ref, error) { return p.Spawn(init) }),
+		do(func() { r.Discard() }),
+		take(func() (ref, error) { return p.Wait(context.Background()) }),
+		do(func() { r.ReleaseAfter(1); p.Tick(1) }),
+		batch,
+		take(p.Get), // at Max
+		func() error { return p.Resize(1, 3) },
+		do(func() { p.ReleaseAll() }),
+		do(func() { p.Shrink() }),
+		func() error { return p.Resize(3, 4) },
+		take(p.Get),
+		do(func() { r.Release() }),
+		func() error { return p.Resize(0, 2) },
+		do(func() { p.Tick(10); p.Tick(10) }),
+	}
+}
+
+// runWithFaults runs the script with faults at the given hook calls, checks the
+// pool after every step, and returns how many hook calls there were.
+func runWithFaults(t *testing.T, whenFull pool.WhenFull, planned map[int]fault) (calls int) {
+	l, suspended, struck := new(Ledger), false, false
+	l.During = func(hook Hook, _ *Thing) error {
+		if suspended {
+			return nil
+		}
+		calls++
+		strike := planned[calls]
+		if strike == nil {
+			return nil
+		}
+		before := struck
+		struck = true
+		err := strike()
+		struck = before || hook == OnCreate
+		return err
+	}
+	step := func(f func() error) {
+		var err error
+		struck = false
+		returned, value := Survive(func() { err = f() })
+		noticed := !returned || errors.Is(err, errBroken)
+		if noticed != struck || value != nil && value != errBroken {
+			t.Fatalf("a fault struck: %v, but the caller got %v, %v, %v", struck, returned, err, value)
+		}
+	}
+
+	var p *things
+	step(func() (err error) {
+		p, err = pool.New(l.Prototype("Thing"), pool.Config{Initial: 2, Max: 4, WhenFull: whenFull, ShrinkAfter: 10})
+		return err
+	})
+	if p != nil {
+		for _, f := range faultScript(p, func(obj *Thing) { _ = l.During(Reset, obj) }) {
+			step(f)
+			NoError(t, p.Audit(true))
+			s := p.Stats()
+			l.Check(t, s.Active+s.Idle)
+		}
+
+		suspended = true
+		NoError(t, p.Resize(0, 4))
+		p.ReleaseAll()
+		GetN(t, p, 4)[0].Release()
+		Holds(t, p, 3, 1)
+		suspended = false
+
+		step(func() error { p.Close(); return nil })
+		NoError(t, p.Audit(true))
+	}
+	l.Check(t, 0)
+	return calls
+}
+
+func TestPoolSurvivesAnyOneFault(t *testing.T) {
+	for _, whenFull := range []pool.WhenFull{pool.Refuse, pool.RecycleOldest} {
+		calls := runWithFaults(t, whenFull, nil)
+		Equal(t, "the script reaches many hooks", calls > 45, true)
+		for name, f := range faults {
+			for at := 1; at <= calls; at++ {
+				t.Run(fmt.Sprint(whenFull, name, at), func(t *testing.T) { runWithFaults(t, whenFull, map[int]fault{at: f}) })
+			}
+		}
+	}
+}
+
+func TestPoolSurvivesAnyTwoFaults(t *testing.T) {
+	for _, whenFull := range []pool.WhenFull{pool.Refuse, pool.RecycleOldest} {
+		for firstName, first := range faults {
+			for secondName, second := range faults {
+				t.Run(fmt.Sprint(whenFull, firstName, secondName), func(t *testing.T) {
+					for i := runWithFaults(t, whenFull, nil); i > 0; i-- {
+						calls := runWithFaults(t, whenFull, map[int]fault{i: first})
+						for j := i + 1; j <= calls; j++ {
+							runWithFaults(t, whenFull, map[int]fault{i: first, j: second})
+						}
+					}
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package pool_test
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"testing"
+
+	. "github.com/gamepool/gamepool/internal/testutil"
+	"github.com/gamepool/gamepool/pool"
+)
+
+// bothLoops runs a test for All and InOrder, at sizes around a block and beyond
+// one fill of the cursor.
+func bothLoops(t *testing.T, test func(t *testing.T, p *things, refs []ref, loop iter.Seq2[ref, *Thing])) {
+	for name, loop := range loops {
+		for _, n := range []int{3, 63, 64, 65, 1100} {
+			t.Run(fmt.Sprint(name, n), func(t *testing.T) {
+				p := plainPool(t, pool.Config{Initial: min(n, 64)})
+				test(t, p, GetN(t, p, n), loop(p))
+				NoError(t, p.Audit(true))
+			})
+		}
+	}
+}
+
+func TestReleasingInsideALoopSkipsNoOther(t *testing.T) {
+	for name, offset := range map[string]int{"current": 0, "earlier": -1, "later": 1} {
+		t.Run(name, func(t *testing.T) {
+			bothLoops(t, func(t *testing.T, _ *things, refs []ref, loop iter.Seq2[ref, *Thing]) {
+				order, want, got := visited(loop), []ref(nil), []ref(nil)
+				Equal(t, "visits", len(order), len(refs))
+				for i, r := range order {
+					if offset != 1 || i%2 == 0 {
+						want = append(want, r)
+					}
+				}
+				for r, obj := range loop {
+					Equal(t, "object", obj, r.Value())
+					got = append(got, r)
+					if i := slices.Index(order, r) + offset; i >= 0 && i < len(order) {
+						order[i].Release()
+					}
+				}
+				Equal(t, "the right ones, once each", slices.Equal(got, want), true)
+			})
+		})
+	}
+}
+
+func TestLoopSkipsWhatIsHandedOutAfterItBegan(t *testing.T) {
+	bothLoops(t, func(t *testing.T, p *things, refs []ref, loop iter.Seq2[ref, *Thing]) {
+		visits := 0
+		for range loop {
+			if visits++; visits == 1 {
+				refs[len(refs)-1].Release()
+			}
+			Get(t, p) // the first takes the slot that was just released
+		}
+		Equal(t, "visits", visits, len(refs)-1)
+	})
+}
+
+func TestLoopBodyMayShrinkRegrowAndClose(t *testing.T) {
+	bothLoops(t, func(t *testing.T, p *things, refs []ref, loop iter.Seq2[ref, *Thing]) {
+		last := refs[len(refs)-1]
+		var got []ref
+		for r := range loop {
+			if got = append(got, r); r != last {
+				p.ReleaseFunc(func(obj *Thing) bool { return obj != last.Value() })
+				p.Shrink()
+				GetN(t, p, len(refs))
+			}
+		}
+		Equal(t, "visits", slices.Equal(got, []ref{refs[0], last}), true)
+
+		visits := 0
+		for range loop {
+			visits++
+			p.Close()
+		}
+		Equal(t, "visits up to Close", visits, 1)
+	})
+}
+
+func TestLoopsNest(t *testing.T) {
+	bothLoops(t, func(t *testing.T, _ *things, refs []ref, loop iter.Seq2[ref, *Thing]) {
+		left := len(refs)
+		for r := range loop {
+			Equal(t, "inner visits", len(visited(loop)), left)
+			r.Release()
+			left--
+		}
+		Equal(t, "not visited", left, 0)
+	})
+}
+
+func TestBreakOrPanicInALoopBodyChangesNothing(t *testing.T) {
+	bothLoops(t, func(t *testing.T, p *things, refs []ref, loop iter.Seq2[ref, *Thing]) {
+		for range loop {
+			break
+		}
+		Panics(t, func() {
+			for range loop {
+				panic("body")
+			}
+		})
+		Panics(t, func() { p.ReleaseFunc(func(*Thing) bool { panic("body") }) })
+		Holds(t, p, len(refs), 0)
+		Equal(t, "visits", len(visited(loop)), len(refs))
+	})
+}
+
+func TestSurvivorsKeepTheirOrder(t *testing.T) {
+	bothLoops(t, func(t *testing.T, p *things, refs []ref, loop iter.Seq2[ref, *Thing]) {
+		before := visited(loop)
+		for i := 0; i < len(refs); i += 3 {
+			refs[i].Release()
+		}
+		p.Shrink()
+		newcomers := GetN(t, p, 20)
+		after := slices.DeleteFunc(visited(loop), func(r ref) bool { return slices.Contains(newcomers, r) })
+		before = slices.DeleteFunc(before, func(r ref) bool { return !r.Active() })
+		Equal(t, "same order", slices.Equal(before, after), true)
+	})
+}
+
+func TestInOrderServesAsAQueue(t *testing.T) {
+	p := plainPool(t, pool.Config{})
+	queue := GetN(t, p, 100)
+	for range 2000 {
+		for r := range p.InOrder() {
+			Equal(t, "the oldest", r, queue[0])
+			r.Release()
+			break
+		}
+		queue[98].Release() // beyond where any of these loops gets to
+		queue = append(append(queue[1:98], queue[99]), GetN(t, p, 2)...)
+	}
+	Equal(t, "its list stays small", p.Stats().Bytes < 16<<10, true)
+}
+
+func TestWhatOnReleaseSpawnsSurvivesBulkRelease(t *testing.T) {
+	for _, bulk := range []func(*things) int{
+		(*things).ReleaseAll,
+		func(p *things) int { return p.ReleaseFunc(func(*Thing) bool { return true }) },
+	} {
+		p, l := ledgerPool(t, pool.Config{})
+		GetN(t, p, 1100)
+		l.In(OnRelease, func(*Thing) { GetN(t, p, 2) })
+		Equal(t, "released", bulk(p), 1100)
+		l.During = nil
+		Equal(t, "survivors", p.Len(), 2200)
+	}
+}
+
+func TestEachUseGetsOneOnRelease(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{})
+	GetN(t, p, 3)[1].Release()
+	Equal(t, "released", p.ReleaseAll(), 2)
+	p.Close()
+	Equal(t, "OnRelease calls", l.Calls(OnRelease), 3)
+	l.Check(t, 0)
+}

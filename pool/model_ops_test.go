@@ -1,0 +1,220 @@
+package pool_test
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"pgregory.net/rapid"
+
+	. "github.com/gamepool/gamepool/internal/testutil"
+	"github.com/gamepool/gamepool/pool"
+)
+
+// call makes one random call, from the test, a hook or a loop body.
+func (m *model) call() {
+	m.depth++
+	defer func() { m.depth-- }()
+	ops := []func(){
+		m.get, m.get, m.spawnN, m.spawnN, m.end, m.end, m.end, m.setTimers, m.tick, m.releaseSome,
+		m.trim, m.warm, m.resize, m.loop,
+		func() {
+			if m.chance(15) {
+				m.close()
+			}
+		},
+	}
+	ops[rapid.IntRange(0, len(ops)-1).Draw(m.t, "op")]()
+}
+
+// anyUse favours recent uses, which are likelier to be active.
+func (m *model) anyUse() *use {
+	if len(m.all) == 0 {
+		return new(use)
+	}
+	return m.all[len(m.all)-1-rapid.IntRange(0, len(m.all)-1).Draw(m.t, "use")]
+}
+
+func (m *model) tagFor(obj *Thing) {
+	m.check(obj.HP == 0, "a hand-out was not reset")
+	obj.HP = m.next()
+	m.prepared[obj.HP] = true
+}
+
+// forget drops uses that have to be over, for pools with no OnRelease to say so.
+func (m *model) forget(uses ...*use) {
+	for _, u := range uses {
+		m.check(m.proto.OnRelease == nil || m.live[u.ref] == nil, "no OnRelease for use %d", u.tag)
+		delete(m.live, u.ref)
+	}
+}
+
+// spawn runs a hand-out, and accounts for the uses that it recycles.
+func (m *model) spawn(recycledBefore uint64, handOut func()) {
+	victims := m.oldestFirst()
+	victims = victims[:min(len(victims), int(m.want.Recycled-recycledBefore))]
+	m.spawning++
+	handOut()
+	m.spawning--
+	if !m.callsBack {
+		m.forget(victims...)
+	}
+}
+
+func (m *model) get() {
+	recycled := m.want.Recycled
+	want := m.predictHandOut()
+	m.spawn(recycled, func() {
+		var r ref
+		var err error
+		switch how := m.oneOf(0, 1, 2); {
+		case how == 1:
+			r, err = m.p.Spawn(func(*Thing) { m.insideHook() })
+		case how == 2 && !m.calledBack && want == nil: // otherwise it might block
+			r, err = m.p.Wait(context.Background())
+		default:
+			r, err = m.p.Get()
+		}
+		m.predict("Get", err, want)
+		if err == nil {
+			m.tagFor(r.Value())
+			m.adopt(r, r.Value())
+		}
+	})
+}
+
+func (m *model) spawnN() {
+	n, recycled := m.oneOf(-1, 1, 2, 3, 63, 66), m.want.Recycled
+	var want int
+	var wantErr error
+	for want < n && wantErr == nil {
+		if want == m.want.Max && want > 0 {
+			wantErr = pool.ErrExhausted
+			m.want.Refused++
+		} else if wantErr = m.predictHandOut(); wantErr == nil {
+			want++
+		}
+	}
+	m.spawn(recycled, func() {
+		got, err := m.p.SpawnN(n, func(_ int, obj *Thing) { m.tagFor(obj); m.insideHook() })
+		m.predict("SpawnN", got, want)
+		m.predict("SpawnN's error", err, wantErr)
+		m.adoptBatch()
+	})
+}
+
+func (m *model) end() {
+	u, how := m.anyUse(), m.oneOf(0, 1, 2, 3)
+	active := m.live[u.ref] != nil
+	if u.doomed = true; active {
+		m.predictEnds(1, how >= 2)
+	}
+	got := []func() bool{u.ref.Release, u.ref.Any().Release, u.ref.Discard, u.ref.Any().Discard}[how]()
+	m.check(got == active, "ending use %d: got %v", u.tag, got)
+	m.forget(u)
+}
+
+func (m *model) setTimers() {
+	for range m.oneOf(1, 8) {
+		u, d := m.anyUse(), time.Duration(m.oneOf(-1, 0, 1, 2, 5))
+		m.check(u.ref.ReleaseAfter(d) == (m.live[u.ref] != nil), "ReleaseAfter on use %d", u.tag)
+		u.due, u.timer = m.now+max(d, 0), m.next()
+	}
+}
+
+func (m *model) tick() {
+	dt := time.Duration(m.oneOf(-1, 0, 1, 3))
+	m.now += max(dt, 0)
+	due := slices.DeleteFunc(m.oldestFirst(), func(u *use) bool { return u.timer == 0 || u.due > m.now })
+	slices.SortFunc(due, func(a, b *use) int { return cmp.Or(cmp.Compare(a.due, b.due), a.timer-b.timer) })
+	m.predictEnds(len(due), false)
+	if m.elapsed += max(dt, 0); m.cfg.ShrinkAfter > 0 && m.elapsed >= m.cfg.ShrinkAfter {
+		m.predictTrim(math.MaxInt, m.windowHigh)
+		m.elapsed, m.windowHigh = 0, m.want.Active
+	}
+	m.calledBack = m.calledBack || m.vague && m.cfg.ShrinkAfter > 0 // windowHigh is lost
+
+	start := m.next()
+	m.timerOrder = nil
+	m.ticking++
+	m.p.Tick(dt)
+	m.ticking--
+	m.predict("order of timers", m.proto.OnRelease == nil || slices.Equal(m.timerOrder, due), true)
+	m.forget(slices.DeleteFunc(due, func(u *use) bool { return u.timer > start })...)
+}
+
+func (m *model) releaseSome() {
+	every, start := m.oneOf(0, 1, 2, 3), m.next()
+	dead := func(obj *Thing) bool { return obj.HP%max(every, 1) == 0 }
+	doomed := slices.DeleteFunc(m.oldestFirst(), func(u *use) bool { return !dead(u.obj) })
+	for _, u := range doomed {
+		u.doomed = true
+	}
+	m.predictEnds(len(doomed), false)
+	if every == 0 {
+		m.predict("ReleaseAll", m.p.ReleaseAll(), len(doomed))
+	} else {
+		m.predict("ReleaseFunc", m.p.ReleaseFunc(func(obj *Thing) bool {
+			m.check(obj.HP < start, "ReleaseFunc saw a later use")
+			return dead(obj)
+		}), len(doomed))
+	}
+	m.forget(doomed...)
+}
+
+func (m *model) trim() {
+	if n := m.oneOf(math.MaxInt, -1, 1, 2, 40); n == math.MaxInt {
+		m.predict("Shrink", m.p.Shrink(), m.predictTrim(n, 0))
+	} else {
+		m.predict("Trim", m.p.Trim(n), m.predictTrim(n, 0))
+	}
+}
+
+func (m *model) warm() {
+	n := m.oneOf(0, 1, 2, 100)
+	made, err := m.p.Warm(n)
+	m.predict("Warm", made, m.predictWarm(n))
+	m.predict("Warm failed", err != nil, m.closed && n > 0)
+}
+
+func (m *model) resize() {
+	initial, most := m.drawSizes()
+	if !m.closed {
+		m.predictResize(initial, most)
+	}
+	err := m.p.Resize(initial, most)
+	m.predict("Resize failed", err != nil, m.closed)
+}
+
+func (m *model) loop() {
+	name := []string{"All", "InOrder"}[m.oneOf(0, 1)]
+	before, stopAfter := m.oldestFirst(), m.oneOf(math.MaxInt, math.MaxInt, 1, 5)
+	seen, lastAge := map[*use]bool{}, 0
+	for r, obj := range loops[name](m.p) {
+		u := m.live[r]
+		m.check(u != nil && u.obj == obj && !seen[u] && slices.Contains(before, u), "%s visited what it must not", name)
+		m.check(name == "All" || u.age > lastAge, "InOrder is out of order")
+		seen[u], lastAge = true, u.age
+		if m.depth < 3 && m.chance(10) {
+			m.call()
+		}
+		if len(seen) == stopAfter {
+			return
+		}
+	}
+	for _, u := range before {
+		m.check(seen[u] || m.live[u.ref] == nil, "%s missed use %d", name, u.tag)
+	}
+}
+
+func (m *model) close() {
+	first, uses := !m.closed, m.oldestFirst()
+	m.closed = true
+	m.predictEnds(m.want.Active, true)
+	m.want.Destroyed, m.want.Idle = m.want.Created, 0
+	if m.p.Close(); first {
+		m.forget(uses...)
+	}
+}
