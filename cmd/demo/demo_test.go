@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	. "github.com/gamepool/gamepool/internal/testutil"
+	"github.com/gamepool/gamepool/pool"
+)
+
+type outcome struct {
+	code     int
+	out, err string
+}
+
+// runOn runs the demo in a pipe, or on a pretend terminal if there is a keyboard.
+func runOn(ctx context.Context, keyboard io.Reader, args ...string) outcome {
+	var out, err strings.Builder
+	terminal := keyboard != nil
+	code := run(ctx, args, &console{
+		in: keyboard, out: &out, err: &err, keyboard: terminal, screen: terminal, colour: terminal,
+		sleep: func(context.Context, time.Duration) {},
+	})
+	return outcome{code, out.String(), err.String()}
+}
+
+func piped(t *testing.T, args ...string) outcome {
+	t.Helper()
+	o := runOn(t.Context(), nil, args...)
+	Equal(t, "exit code, with "+o.err, o.code, 0)
+	return o
+}
+
+func TestGamePlaysItselfInAPipe(t *testing.T) {
+	o := piped(t)
+	Contains(t, o.out, "Loading", "CircleLight grew", "refused", "shrank", "size over the game", "made mid-game")
+	Equal(t, "escape codes or errors", strings.Contains(o.out, "\x1b") || o.err != "", false)
+}
+
+func TestOneSeedGivesOneOutput(t *testing.T) {
+	for _, scenario := range [][]string{nil, {"missiles"}} {
+		with := func(flags ...string) outcome { return piped(t, append(scenario, flags...)...) }
+		logged := with("-seed", "7", "-log-level", "debug")
+		Equal(t, "the same seed", with("-seed", "7").out, logged.out)
+		Equal(t, "another seed", with("-seed", "8").out == logged.out, false)
+		Contains(t, logged.err, "pool created", "pool grew", "pool closed")
+	}
+}
+
+func TestJSONIsOnlyTheFinalStats(t *testing.T) {
+	o := piped(t, "-json", "-debug", "-turns", "2")
+	var stats []pool.Stats
+	NoError(t, json.Unmarshal([]byte(o.out), &stats))
+	Equal(t, "pools", len(stats), 7)
+	Contains(t, o.err, "Leaks", "Grunt", "enemies.go:")
+}
+
+func TestBadFlagOrValueExitsWithTheCause(t *testing.T) {
+	dir := t.TempDir()
+	bad := filepath.Join(dir, "bad.json")
+	NoError(t, os.WriteFile(bad, []byte(`{"version": 1, "pools": {"Scorch": {"initial": 1, "max": 0}}}`), 0o600))
+	for cause, args := range map[string][]string{
+		"-colour": {"-colour"}, "-seed": {"-seed", "x"}, "-turns": {"-turns", "-1"}, "-log-level": {"-log-level", "loud"},
+		`"rockets"`: {"rockets"}, `"missiles"`: {"-auto", "missiles"}, "-count": {"particles", "-count", "0"},
+		"-frames": {"missiles", "-frames", "1.5"}, "none.json": {"-sizes", filepath.Join(dir, "none.json")},
+		"RecycleOldest": {"-sizes", bad}, "cannot write": {"-save-sizes", filepath.Join(dir, "no", "a.json")},
+		"not a regular file": {"-save-sizes", dir},
+	} {
+		o := runOn(t.Context(), nil, args...)
+		Contains(t, o.err, cause)
+		Equal(t, cause+": exit code and output", o.code == 2 && o.out == "", true)
+	}
+	Contains(t, piped(t, "-h").out, "-save-sizes")
+}
+
+func TestTypedGameEndsWithTheSummary(t *testing.T) {
+	o := runOn(t.Context(), strings.NewReader("help\n\njump\nf5\nwait\n"), "-seed", "1")
+	Contains(t, o.out, "Knight> ", "Press Enter", `"jump" is no command`, "Archer> ", "after 1 turn ")
+
+	interrupted, ctrlC := context.WithCancel(t.Context())
+	keyboard, typist := io.Pipe()
+	go func() {
+		_, _ = io.WriteString(typist, "help\n") // returns once the game is reading
+		ctrlC()
+	}()
+	Contains(t, runOn(interrupted, keyboard).out, "Stopped in wave 1 after 0 turns")
+	NoError(t, typist.Close())
+}
+
+func TestEveryScreenFits80By24(t *testing.T) {
+	escapes := regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
+	typed := "help\n" + strings.Repeat("x", 300) + "\n" + strings.Repeat("f\na\nw\n", 100)
+	for _, args := range [][]string{{"-seed", "1"}, {"-auto", "-debug"}, {"missiles"}, {"particles", "-count", "500", "-frames", "50"}} {
+		screens := strings.Split(runOn(t.Context(), strings.NewReader(typed), args...).out, "\x1b[H")
+		Equal(t, "something was drawn", len(screens) > 1, true)
+		for _, screen := range screens {
+			screen = escapes.ReplaceAllString(screen, "")
+			Equal(t, "too tall:\n"+screen, strings.Count(screen, "\n") > 22, false)
+			for _, line := range strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' || r == '\r' }) {
+				Equal(t, "too wide: "+line, utf8.RuneCountInString(line) >= 80, false)
+			}
+		}
+	}
+}
+
+func TestSecondRunWithSavedSizesMakesNothingMidGame(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "sizes.json")
+	const none = ", 0 of them made mid-game"
+	Equal(t, "the first run", strings.Contains(piped(t, "-save-sizes", file).out, none), false)
+	Contains(t, piped(t, "-sizes", file, "-save-sizes", file).out, none)
+	left, err := os.ReadDir(dir)
+	NoError(t, err)
+	Equal(t, "files left", len(left), 1)
+}
+
+func TestFailedSaveLeavesTheOldFileWhole(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "sizes.json")
+	const old = `{"version": 1, "pools": {"Misile": {"initial": 1, "max": 1}}}`
+	NoError(t, os.WriteFile(file, []byte(old), 0o600))
+	Contains(t, piped(t, "-sizes", file).err, `no pool "Misile"`)
+
+	sizes, err := loadSizes(file)
+	NoError(t, err)
+	sizes[""] = sizes["Misile"]
+	ErrorIs(t, saveSizes(file, sizes), pool.ErrConfig)
+	now, err := os.ReadFile(file)
+	NoError(t, err)
+	Equal(t, "the file", string(now), old)
+}
+
+func TestFourParticleSystemsAgree(t *testing.T) {
+	checksum := func(frames string) string {
+		var results []particleResult
+		NoError(t, json.Unmarshal([]byte(piped(t, "particles", "-json", "-count", "300", "-frames", frames).out), &results))
+		Equal(t, "ways", len(results), 4)
+		Equal(t, "the naive way allocates more", results[0].Allocations > results[3].Allocations, true)
+		return results[3].Checksum
+	}
+	Equal(t, "a frame changes the checksum", checksum("200") == checksum("201"), false)
+}

@@ -1,0 +1,147 @@
+// Package game is the rules of the demo's turn-based game. It knows nothing of
+// terminals or flags.
+//
+// Every loop that affects play uses InOrder. Which slot an object gets depends on
+// the pool sizes, and one seed has to give one game whatever those are.
+package game
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/gamepool/gamepool/events"
+	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/pool"
+)
+
+// TurnTime is the game time that one hero's turn takes.
+const TurnTime = time.Second
+
+// Game is one game from loading to its end. Only its methods may change it.
+type Game struct {
+	Manager *manager.Manager
+	State   *events.GameState
+
+	Lights   *pool.Pool[Light]
+	Missiles *pool.Pool[Missile]
+	Sparks   *pool.Pool[Spark]
+	Scorches *pool.Pool[Scorch]
+
+	grunts, bats *pool.Pool[Enemy] // for Leaks: waves ask for these by name
+	bosses       *pool.Pool[boss]
+
+	Heroes []*Hero
+	Wave   int  // 1 to Waves
+	Won    bool // meaningful once Over
+	Moved  bool // the hero has moved in this turn
+
+	random   *rand.Rand
+	current  int             // index of the hero whose turn it is
+	light    pool.Ref[Light] // that hero's
+	enemies  []pool.AnyRef   // oldest first; stale ones are dead
+	incoming []string        // pool names of the enemies that have yet to enter
+}
+
+// News is published on the manager's bus for everything worth telling the player.
+type News string
+
+// New creates the game's pools in m. Call Load next.
+func New(m *manager.Manager, seed uint64, debug bool) (*Game, error) {
+	g := &Game{
+		Manager: m,
+		State:   events.NewGameState(m.Bus(), events.ShrinkOn{Phases: []events.Phase{events.LevelEnd}}),
+		Heroes:  newHeroes(),
+		random:  rand.New(rand.NewPCG(seed, 0)),
+	}
+	if err := g.createPools(debug); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Load warms the pools in steps, and reports after each.
+func (g *Game) Load(progress func(done, total int)) error {
+	done, total, err := g.Manager.Warm(0)
+	for step := max(1, total/16); err == nil && done < total; {
+		done, total, err = g.Manager.Warm(step)
+		progress(done, total)
+	}
+	return err
+}
+
+// Start begins the first wave and the first turn.
+func (g *Game) Start() {
+	g.nextWave()
+	g.beginTurn()
+}
+
+// Over reports whether the game is won or lost.
+func (g *Game) Over() bool { return g.State.Phase() == events.GameOver }
+
+// Hero returns the hero whose turn it is.
+func (g *Game) Hero() *Hero { return g.Heroes[g.current] }
+
+func (g *Game) say(format string, args ...any) {
+	g.Manager.Bus().Publish(News(fmt.Sprintf(format, args...)))
+}
+
+func (g *Game) beginTurn() {
+	g.Moved = false
+	// Without a light the Ref is zero, and the hero cannot move.
+	g.light, _ = manager.Get[Light](g.Manager, lightPool)
+	if light := g.light.Value(); light != nil {
+		light.At, light.Radius = g.Hero().At, g.Hero().Stride
+	}
+}
+
+func (g *Game) endTurn() {
+	g.light.Release()
+	g.flyMissiles()
+	if !g.nextHero(g.current + 1) {
+		g.enemiesAct()
+		if !g.nextHero(0) {
+			g.say("The last hero has fallen.")
+			g.State.Enter(events.GameOver)
+		}
+	}
+	g.Manager.Tick(TurnTime)
+	g.State.EndTurn()
+	if !g.Over() && len(g.Enemies())+len(g.incoming) == 0 {
+		g.endWave()
+	}
+	if !g.Over() {
+		g.beginTurn()
+	}
+}
+
+// nextHero passes the turn to the first living hero from an index on, if any.
+func (g *Game) nextHero(from int) bool {
+	for i := from; i < len(g.Heroes); i++ {
+		if g.Heroes[i].HP > 0 {
+			g.current = i
+			return true
+		}
+	}
+	return false
+}
+
+func (g *Game) endWave() {
+	g.say("Wave %d is beaten.", g.Wave)
+	// Release first, because shrinking takes only idle objects. Scorch marks stay.
+	g.Lights.ReleaseAll()
+	g.Missiles.ReleaseAll()
+	g.Sparks.ReleaseAll()
+	g.State.Enter(events.LevelEnd) // publishes the Shrink
+
+	if g.Wave == Waves {
+		g.Won = true
+		g.State.Enter(events.GameOver)
+		return
+	}
+	for i, fresh := range newHeroes() {
+		g.Heroes[i].At = fresh.At
+		g.Heroes[i].heal(restBetweenWaves)
+	}
+	g.nextWave()
+}

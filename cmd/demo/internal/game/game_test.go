@@ -1,0 +1,116 @@
+package game
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/gamepool/gamepool/events"
+	"github.com/gamepool/gamepool/internal/testutil"
+	"github.com/gamepool/gamepool/manager"
+)
+
+func started(t *testing.T, seed uint64, sizes manager.Sizes) *Game {
+	t.Helper()
+	m := manager.New(manager.Options{})
+	t.Cleanup(m.Close)
+	testutil.NoError(t, m.Apply(sizes))
+	g, err := New(m, seed, false)
+	testutil.NoError(t, err)
+	testutil.NoError(t, g.Load(func(int, int) {}))
+	g.Start()
+	return g
+}
+
+func (g *Game) playOut(t *testing.T) {
+	t.Helper()
+	for !g.Over() {
+		if g.AutoTurn(); g.State.Turn() > 1000 {
+			t.Fatal("the game does not end")
+		}
+	}
+}
+
+func TestWrongCommandCostsNoTurn(t *testing.T) {
+	g := started(t, 1, nil)
+	for command, cause := range map[string]string{
+		"": "help", "dance": "no command", "é": "no command", "move": "needs a cell", "move z9": "not a cell", "m d0": "not a cell",
+		"m9": "outside", "d5": "taken", "a a1": "no enemy", "attack": "reach", "f m1": "too far", "w c4": "no cell", "a b c": "one command",
+	} {
+		testutil.Contains(t, fmt.Sprint(g.Do(command)), cause)
+	}
+	testutil.Equal(t, "nothing happened", g.State.Turn() == 0 && !g.Moved && g.Lights.Len() == 1, true)
+}
+
+func TestHeroMovesOnceInsideTheLight(t *testing.T) {
+	g := started(t, 1, nil)
+	testutil.NoError(t, g.Do(" F5 "))
+	testutil.Equal(t, "cell", g.Hero().At.String(), "f5")
+	testutil.Contains(t, fmt.Sprint(g.Do("move g5")), "moved already")
+	testutil.NoError(t, g.Do("wait"))
+	testutil.Equal(t, "next hero", g.Hero().Name, "Archer")
+	testutil.Holds(t, g.Lights, 1, 0)
+}
+
+func TestFlaresGrowTheLightPoolUntilItRunsOut(t *testing.T) {
+	g := started(t, 1, nil)
+	testutil.NoError(t, g.Do("flare d5"))
+	testutil.NoError(t, g.Do("flare d5"))
+	testutil.Contains(t, fmt.Sprint(g.Do("flare d5")), "no light")
+	for range FlareTurns - 2 {
+		testutil.Holds(t, g.Lights, 3, 0)
+		testutil.NoError(t, g.Do("wait"))
+	}
+	testutil.NoError(t, g.Do("flare d5"))
+}
+
+func TestMissileSparesTheEnemyThatReusesItsTargetsObject(t *testing.T) {
+	g := started(t, 1, nil)
+	target := g.enemies[0]
+	old := enemyOf(target)
+	at := old.At
+	*testutil.Get(t, g.Missiles).Value() = Missile{At: at, aim: at, target: target, damage: 99}
+	target.Release()
+	next, err := g.Manager.GetObject("Grunt")
+	testutil.NoError(t, err)
+	testutil.Equal(t, "the same object", enemyOf(next), old)
+
+	g.flyMissiles()
+	testutil.Equal(t, "the newcomer lives, the missile is gone", next.Active() && g.Missiles.Len() == 0, true)
+}
+
+func TestWavesEndInAShrinkAndTheBossWaitsForTheLast(t *testing.T) {
+	g := started(t, 1, nil)
+	shrunk := testutil.Record[events.Shrunk](t, g.Manager.Bus())
+	for g.Wave < Waves && !g.Over() {
+		boss := g.Manager.Stats()[1]
+		testutil.Equal(t, "the boss is idle", boss.Name == "Boss" && boss.Idle == 1 && boss.Gets == 0, true)
+		wave := g.Wave
+		g.AutoTurn()
+		testutil.Equal(t, "pools shrank", len(shrunk.Take()) > 0, g.Wave != wave)
+	}
+	g.playOut(t)
+	boss := g.Manager.Stats()[1]
+	testutil.Equal(t, "one boss was made and used", boss.Created == 1 && boss.Gets == 1, true)
+}
+
+func TestGameCanBeWonAndLost(t *testing.T) {
+	wins := 0
+	for seed := range uint64(40) {
+		g := started(t, seed, nil)
+		if g.playOut(t); g.Won {
+			wins++
+		}
+	}
+	t.Log(wins, "wins")
+	testutil.Equal(t, "some of each", wins > 0 && wins < 40, true)
+}
+
+func TestTightestSizesStillGiveAGameThatEnds(t *testing.T) {
+	sizes := started(t, 1, nil).Manager.Advise()
+	for name := range sizes {
+		sizes[name] = manager.Size{Max: 1}
+	}
+	g := started(t, 1, sizes)
+	g.playOut(t)
+	testutil.Equal(t, "grunts were refused", g.Manager.Stats()[3].Refused > 0, true)
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/gamepool/gamepool/cmd/demo/internal/game"
+	"github.com/gamepool/gamepool/manager"
+)
+
+// match is one game, played through a console.
+type match struct {
+	gameOptions
+	console *console
+	game    *game.Game
+	watch   *watch
+}
+
+func playGame(ctx context.Context, args []string, c *console) error {
+	opts, err := parseGameFlags(args, c)
+	if err != nil {
+		return err
+	}
+	sizes, err := loadSizes(opts.sizes)
+	if err != nil {
+		return usageError{err}
+	}
+	if err := checkSavePath(opts.saveSizes); err != nil { // now, not after five minutes of play
+		return usageError{err}
+	}
+
+	manager.SetDefault(manager.New(manager.Options{Logger: opts.logger, SingleGoroutine: true}))
+	m := manager.Default()
+	defer m.Close()
+	g, err := game.New(m, uint64(opts.seed), opts.debug)
+	if err != nil {
+		return err
+	}
+	if err := applySizes(m, sizes, opts.sizes, c); err != nil {
+		return usageError{err}
+	}
+
+	s := &match{gameOptions: opts, console: c, game: g}
+	if err := s.load(ctx); err != nil {
+		return err
+	}
+	s.watch = newWatch(m)
+	g.Start()
+	if s.auto {
+		s.playItself(ctx)
+	} else {
+		s.playTyped(ctx)
+	}
+	if err := s.report(); err != nil {
+		return err
+	}
+	return saveSizes(opts.saveSizes, m.Advise())
+}
+
+func (s *match) load(ctx context.Context) error {
+	return s.game.Load(func(done, total int) {
+		switch c := s.console; {
+		case s.json:
+		case c.screen:
+			c.progress("Loading", done, total)
+			c.sleep(ctx, 30*time.Millisecond) // or it would be over before anyone saw it
+		case done == total:
+			c.printf("Loading %s %d/%d\n\n", bar(1, 40), done, total)
+		}
+	})
+}
+
+func (s *match) running(ctx context.Context) bool {
+	return !s.game.Over() && ctx.Err() == nil && (s.turns == 0 || s.game.State.Turn() < s.turns)
+}
+
+func (s *match) playItself(ctx context.Context) {
+	for s.running(ctx) {
+		s.game.AutoTurn()
+		switch {
+		case s.json:
+		case s.console.screen:
+			s.console.show(s.frame())
+			s.console.sleep(ctx, 400*time.Millisecond)
+		case s.game.State.Turn()%len(s.game.Heroes) == 0 || !s.running(ctx):
+			s.console.show(s.frame())
+		}
+	}
+}
+
+func (s *match) playTyped(ctx context.Context) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	c, lines := s.console, s.console.lines(ctx)
+	const hint = "Type a cell to move, then a(ttack), f(lare) or w(ait). Also: help, quit."
+	screen := append(s.frame(), hint)
+	for s.running(ctx) {
+		c.show(screen)
+		c.printf("%s> ", s.game.Hero().Name)
+		line := "quit"
+		select {
+		case typed, open := <-lines:
+			if open {
+				line = typed
+			}
+		case <-ctx.Done():
+		}
+
+		switch strings.ToLower(strings.TrimSpace(line)) {
+		case "q", "quit", "exit":
+			return
+		case "h", "help", "?":
+			screen = strings.Split(helpText, "\n")
+		default:
+			note := c.paint(dim, hint)
+			if err := s.game.Do(line); err != nil && strings.TrimSpace(line) != "" {
+				note = c.paint(yellow, clip(err.Error(), screenWidth-1))
+			}
+			screen = append(s.frame(), note)
+		}
+	}
+}
+
+const helpText = `Hold out against four waves. Your heroes take turns, then the enemies move.
+
+  c4         move to a lit cell, once in a turn (also: move c4)
+  attack     attack the nearest enemy, or name a cell: a h5
+  flare      throw a flare at the nearest enemy, or name a cell: f h5
+  wait       end the turn and heal 1
+  quit       end with the summary, as Ctrl-C and Ctrl-D do
+
+  K  Knight  strikes every enemy within one cell for 3
+  A  Archer  shoots three arrows for 1 each, up to 7 cells
+  M  Mage    blasts a cell up to 5 away and its neighbours for 2; it scorches
+
+  g6 grunt (slow, hits for 3)   b2 bat (fast, 1)   o+ ogre (4)   digit: health
+  :  a hero's light   ~ flare   > missile   * spark   x scorch (burns for 1)
+
+In a flare's light, enemies take 1 more from each hit and deal half. A flare
+burns for six turns. Flares and the hero's light share three CircleLights.
+
+The gauges show each pool: █ active, ▒ idle, · room up to its max.
+
+Press Enter to go back.`
