@@ -144,8 +144,8 @@ func freeListBurst() func() {
 			}
 			held[i].Life++
 		}
-		for i := range held {
-			free = append(free, held[i])
+		for _, o := range held { //nolint:staticcheck // one release at a time, as on every other side
+			free = append(free, o)
 		}
 	}
 }

@@ -63,11 +63,18 @@ func wasmFrames(b *bench) {
 		return
 	}
 	goroot := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
-	cmd := exec.Command("go", "run", "-exec", filepath.Join(goroot, "lib", "wasm", "go_js_wasm_exec"), ".",
+	dir := must(os.MkdirTemp("", "bench"))
+	defer func() { check(os.RemoveAll(dir)) }()
+	program := filepath.Join(dir, "bench.wasm")
+	run := func(env []string, name string, args ...string) {
+		cmd := exec.Command(name, args...)
+		cmd.Env, cmd.Stdout, cmd.Stderr = env, os.Stdout, os.Stderr
+		check(cmd.Run())
+	}
+	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "build", "-o", program, ".")
+	// A wasm program has only a few kilobytes for its arguments and environment.
+	run([]string{"PATH=" + os.Getenv("PATH")}, "node", filepath.Join(goroot, "lib", "wasm", "wasm_exec_node.js"), program,
 		"-only=frame", fmt.Sprint("-rounds=", b.rounds), fmt.Sprint("-quick=", b.quick))
-	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	check(cmd.Run())
 }
 
 func steadyAllocations(*bench) {

@@ -52,7 +52,7 @@ func TestApplyMergesAndReachesLaterPools(t *testing.T) {
 	logger, logs := newLog()
 	m := newManager(t, manager.Options{Logger: logger})
 	now := create(t, m, Plain("now"), pool.Config{})
-	NoError(t, m.Apply(manager.Sizes{"now": {Initial: 3, Max: 4}, "later": {Initial: 1}, "Misile": {}}))
+	NoError(t, m.Apply(manager.Sizes{"now": {Initial: 3, Max: 4}, "later": {Initial: 1}, "Rocket": {}}))
 	NoError(t, m.Apply(manager.Sizes{"later": {Initial: 2, Max: 2}}))
 	Holds(t, now, 0, 3)
 	now.Close()
@@ -62,7 +62,7 @@ func TestApplyMergesAndReachesLaterPools(t *testing.T) {
 
 	m.Close()
 	m.Close()
-	Equal(t, "warnings", lines(logs.FilterLevelExact(zap.WarnLevel)), "warn size was applied, but no pool had its name map[pool:Misile]\n")
+	Equal(t, "warnings", lines(logs.FilterLevelExact(zap.WarnLevel)), "warn size was applied, but no pool had its name map[pool:Rocket]\n")
 }
 
 func TestApplyReachesAPoolThatIsBeingCreated(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"github.com/gamepool/gamepool/pool"
 )
 
-func shrink(m *manager.Manager, pools ...string) events.Shrink {
-	e := events.NewShrink("test", pools...)
+func shrink(m *manager.Manager) events.Shrink {
+	e := events.NewShrink("test")
 	m.Bus().Publish(e)
 	return e
 }

@@ -74,7 +74,8 @@ func runWithFaults(t *testing.T, whenFull pool.WhenFull, planned map[int]fault) 
 		struck = false
 		returned, value := Survive(func() { err = f() })
 		noticed := !returned || errors.Is(err, errBroken)
-		if noticed != struck || value != nil && value != errBroken {
+		cause, _ := value.(error)
+		if noticed != struck || value != nil && !errors.Is(cause, errBroken) {
 			t.Fatalf("a fault struck: %v, but the caller got %v, %v, %v", struck, returned, err, value)
 		}
 	}

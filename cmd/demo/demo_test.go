@@ -124,13 +124,13 @@ func TestSecondRunWithSavedSizesMakesNothingMidGame(t *testing.T) {
 
 func TestFailedSaveLeavesTheOldFileWhole(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "sizes.json")
-	const old = `{"version": 1, "pools": {"Misile": {"initial": 1, "max": 1}}}`
+	const old = `{"version": 1, "pools": {"Rocket": {"initial": 1, "max": 1}}}`
 	NoError(t, os.WriteFile(file, []byte(old), 0o600))
-	Contains(t, piped(t, "-sizes", file).err, `no pool "Misile"`)
+	Contains(t, piped(t, "-sizes", file).err, `no pool "Rocket"`)
 
 	sizes, err := loadSizes(file)
 	NoError(t, err)
-	sizes[""] = sizes["Misile"]
+	sizes[""] = sizes["Rocket"]
 	ErrorIs(t, saveSizes(file, sizes), pool.ErrConfig)
 	now, err := os.ReadFile(file)
 	NoError(t, err)

@@ -93,16 +93,21 @@ func TestWavesEndInAShrinkAndTheBossWaitsForTheLast(t *testing.T) {
 	testutil.Equal(t, "one boss was made and used", boss.Created == 1 && boss.Gets == 1, true)
 }
 
-func TestGameCanBeWonAndLost(t *testing.T) {
+func TestGameIsWonByFightingAndLostByWaiting(t *testing.T) {
 	wins := 0
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		g := started(t, seed, nil)
 		if g.playOut(t); g.Won {
 			wins++
 		}
 	}
-	t.Log(wins, "wins")
-	testutil.Equal(t, "some of each", wins > 0 && wins < 40, true)
+	testutil.Equal(t, "fighting mostly wins", wins > 10, true)
+
+	g := started(t, 1, nil)
+	for range 200 {
+		_ = g.Do("wait") // an error once the game is over
+	}
+	testutil.Equal(t, "waiting loses", g.Over() && !g.Won, true)
 }
 
 func TestTightestSizesStillGiveAGameThatEnds(t *testing.T) {

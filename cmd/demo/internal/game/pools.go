@@ -74,7 +74,7 @@ func (g *Game) createPools(debug bool) error {
 	g.bosses, errs[6] = manager.CreatePool(m, pool.Prototype[boss]{
 		Name:     "Boss",
 		OnCreate: func(b *boss) error { b.sprites = make([]byte, bossSpriteBytes); return nil },
-		Reset:    func(b *boss) { b.Enemy = Enemy{Name: "ogre", HP: 40, Speed: 2, Damage: 4} },
+		Reset:    func(b *boss) { b.Enemy = Enemy{Name: "ogre", HP: 45, Speed: 3, Damage: 4} },
 		Bytes:    bossSpriteBytes,
 	}, sized(1, 1))
 	return errors.Join(errs[:]...)
