@@ -3,7 +3,8 @@ package pool
 // SpawnN hands out n objects and calls init, which may be nil, on each with its
 // position in the batch. It is cheaper than n calls of Spawn, because it takes
 // idle objects in groups of up to 64: all of a group count as inside a hook
-// until the last init of the group has returned.
+// until the last init of the group has returned. So a loop inside init may or may
+// not see earlier objects of the batch.
 //
 // It makes at most Max objects, even with RecycleOldest. A short batch returns
 // its count with the error, and counts as one refusal. If init panics, the
@@ -15,7 +16,7 @@ func (p *Pool[T]) SpawnN(n int, init func(i int, obj *T)) (int, error) {
 	done := 0
 	for done < n {
 		p.lock()
-		if !p.closed && (done >= p.max || p.room() <= p.waiters.len) {
+		if done >= p.max && !p.closed || !p.admit() {
 			return done, p.refuseAndUnlock()
 		}
 		spare := min(p.store.idle, p.max-p.store.held()-p.waiters.len, p.max-done, n-done)

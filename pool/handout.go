@@ -13,10 +13,21 @@ func (p *Pool[T]) Spawn(init func(*T)) (Ref[T], error) {
 }
 
 func (p *Pool[T]) spawnAndUnlock(init func(*T)) (Ref[T], error) {
-	if !p.closed && p.room() <= p.waiters.len {
+	if !p.admit() {
 		return Ref[T]{}, p.refuseAndUnlock()
 	}
 	return p.handOutAndUnlock(init)
+}
+
+// admit reports whether a hand-out may go on, ahead of the waiters, to succeed or
+// to find the pool closed.
+func (p *Pool[T]) admit() bool {
+	if p.ages != nil && p.store.active > p.max {
+		// Recycling alone would keep a pool above a lowered Max for ever.
+		p.recycled++
+		p.release(p.store.slot(p.ages.oldest))
+	}
+	return p.closed || p.room() > p.waiters.len
 }
 
 // room is how many hand-outs could succeed now.

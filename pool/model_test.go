@@ -220,6 +220,10 @@ func (m *model) compare() {
 
 func (m *model) predictHandOut() error {
 	w := &m.want
+	if m.cfg.WhenFull == pool.RecycleOldest && w.Active > w.Max {
+		w.Recycled++
+		m.predictEnds(1, false)
+	}
 	switch {
 	case m.closed:
 		return pool.ErrClosed

@@ -102,3 +102,14 @@ func TestLowerMaxCountsAnObjectThatIsInsideAHook(t *testing.T) {
 	must(p.Spawn(func(*Thing) { NoError(t, p.Resize(0, 1)) }))
 	Holds(t, p, 1, 0)
 }
+
+func TestRecyclingBringsAPoolDownToALowerMax(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{Max: 5, WhenFull: pool.RecycleOldest})
+	GetN(t, p, 5)
+	NoError(t, p.Resize(0, 2))
+	for _, left := range []int{4, 3, 2, 2} {
+		Get(t, p)
+		Holds(t, p, left, 0)
+		l.Check(t, left)
+	}
+}

@@ -16,7 +16,7 @@ func (p *Pool[T]) Wait(ctx context.Context) (Ref[T], error) {
 		return p.Get()
 	}
 	p.lock()
-	if !p.closed && p.room() <= p.waiters.len && !p.awaitTurn(ctx) {
+	if !p.admit() && !p.awaitTurn(ctx) {
 		p.unlock()
 		return Ref[T]{}, ctx.Err()
 	}
