@@ -125,7 +125,7 @@ func (s source) fields(n node, owner string, names ...string) ([]node, error) {
 	}
 	found := make([]node, len(names))
 	for _, c := range children {
-		i := slices.Index(names, strings.ToLower(c.key))
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, c.key) })
 		switch {
 		case i < 0:
 			return nil, s.errorAt(c.keyAt, "%s: unknown field %q; the fields are %q", owner, c.key, names)
