@@ -1,6 +1,7 @@
 package manager_test
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 	"time"
@@ -205,5 +206,59 @@ func TestBudgetDebtIsWaivedOnceMetButAnEventsIsNot(t *testing.T) {
 		other.Close()
 		ticks(m, 20)
 		Holds(t, p, 0, left)
+	}
+}
+
+func TestEventDuringAPaymentCancelsNothing(t *testing.T) {
+	m, l := newManager(t, manager.Options{TrimPerTick: 5}), new(Ledger)
+	p := create(t, m, l.Prototype("a"), pool.Config{})
+	Spike(t, p, 10)
+	shrink(m)
+	l.In(OnDestroy, func(*Thing) {
+		if l.Alive() == 5 {
+			shrink(m)
+		}
+	})
+	ticks(m, 3)
+	Holds(t, p, 0, 0)
+}
+
+func TestEventIsNotLostBehindAShrinkAfterDebt(t *testing.T) {
+	m := newManager(t, manager.Options{TrimPerTick: 1})
+	p := spiked(t, m, "a", pool.Config{ShrinkAfter: time.Hour}, 20)
+	inUse := GetN(t, p, 10)
+	m.Tick(time.Hour)
+	m.Tick(time.Hour)
+	shrink(m)
+	for _, r := range inUse {
+		r.Discard()
+	}
+	ticks(m, 20)
+	Holds(t, p, 0, 0)
+}
+
+func TestBudgetCountsTheBookkeepingThatATrimFrees(t *testing.T) {
+	const budget = 60_000
+	for _, quota := range []int{0, 500} {
+		for _, initial := range []int{0, 2000} { // the second leaves nothing but bookkeeping to free
+			logger, logs := newLog()
+			m := newManager(t, manager.Options{Budget: budget + 20*int64(initial), TrimPerTick: quota, Logger: logger})
+			large, small := create(t, m, Plain("large"), pool.Config{Initial: initial}), spiked(t, m, "small", pool.Config{}, 500)
+			for _, r := range GetN(t, large, cmp.Or(initial, 10_000)) {
+				r.ReleaseAfter(0)
+			}
+			for range large.InOrder() {
+				break
+			}
+			m.Tick(time.Second)
+			warnings := logs.FilterMessageSnippet("budget").Len()
+			m.Tick(time.Second)
+			ticks(m, 30)
+
+			Holds(t, small, 0, 500)
+			Equal(t, "much of the large pool is left", large.Stats().Idle > 1000, true)
+			Equal(t, "met", large.Stats().Bytes+small.Stats().Bytes <= budget+20*int64(initial), true)
+			Equal(t, "warnings after the spike", logs.FilterMessageSnippet("budget").Len(), warnings)
+		}
 	}
 }

@@ -27,26 +27,20 @@ func (m managed[T]) Advance(dt time.Duration) link.Demand {
 	return d
 }
 
-func (m managed[T]) Trim(n, keep int, destroyed *int) {
+func (m managed[T]) Trim(n int, spare link.Floor, destroyed *int) {
 	m.p.lock()
-	m.p.trim(n, keep, destroyed)
+	m.p.trim(n, spare, destroyed)
 	m.p.unlock()
 }
 
-func (m managed[T]) Surplus(keep int) int {
+func (m managed[T]) Surplus(spare link.Floor) int {
 	m.p.lock()
 	defer m.p.unlock()
-	return m.p.surplus(keep)
+	return m.p.surplus(spare)
 }
 
 func (m managed[T]) Weigh() (total, idle int64) {
 	m.p.lock()
 	defer m.p.unlock()
 	return m.p.bytes(), int64(m.p.store.idle) * (sizeOf[T]() + sizeOf[stampCell]() + int64(m.p.proto.Bytes))
-}
-
-func (m managed[T]) Plan(want int64, keep int) (n int, freed int64) {
-	m.p.lock()
-	defer m.p.unlock()
-	return m.p.store.plan(want, int64(m.p.proto.Bytes), m.p.surplus(keep))
 }

@@ -153,14 +153,13 @@ func TestStoreFillsFromTheBottomAndDropsEmptyBlocks(t *testing.T) {
 		s.putIdle(at)
 	}
 	before := s.blockBytes
-	n, freed := s.plan(1, 0, s.idle)
-	for range n {
+	for range blockSlots {
 		at := s.highestIdle()
 		s.takeIdle(at)
 		s.remove(at)
 		s.audit(check)
 	}
-	check(n == blockSlots && freed == before-s.blockBytes, "the plan against what happened")
+	check(s.blockBytes == before/3*2, "the bytes left")
 	check(slices.Equal(dropped, []int{2}) && s.addBlock(1).index == 2, "the dropped block's index")
 }
 

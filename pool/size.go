@@ -1,6 +1,10 @@
 package pool
 
-import "math"
+import (
+	"math"
+
+	"github.com/gamepool/gamepool/internal/link"
+)
 
 // Warm creates at most n idle objects, stopping when the pool holds Initial, and
 // returns how many it made. It calls OnCreate and no other hook. With
@@ -48,23 +52,23 @@ func (p *Pool[T]) Trim(n int) (destroyed int) {
 		return 0
 	}
 	p.lock()
-	p.trim(n, 0, &destroyed)
+	p.trim(n, link.Floor{}, &destroyed)
 	p.unlock()
 	return destroyed
 }
 
-// surplus is how many idle objects can go while keep, and Initial, remain.
-func (p *Pool[T]) surplus(keep int) int {
-	if p.closed {
+// surplus is how many idle objects can go before Initial or spare is reached.
+func (p *Pool[T]) surplus(spare link.Floor) int {
+	if p.closed || spare.Bytes > 0 && p.bytes() <= spare.Bytes {
 		return 0
 	}
-	return max(0, min(p.store.idle, p.store.active+p.store.idle-max(keep, p.initial)))
+	return max(0, min(p.store.idle, p.store.active+p.store.idle-max(spare.Objects, p.initial)))
 }
 
 // trim destroys at most n of the surplus, and counts each in destroyed.
-func (p *Pool[T]) trim(n, keep int, destroyed *int) {
+func (p *Pool[T]) trim(n int, spare link.Floor, destroyed *int) {
 	// Bounded, because hooks may create objects as fast as they are destroyed.
-	for n = min(n, p.store.size); n > 0 && p.surplus(keep) > 0; n-- {
+	for n = min(n, p.store.size); n > 0 && p.surplus(spare) > 0; n-- {
 		*destroyed++
 		p.destroyIdle()
 	}
@@ -84,7 +88,8 @@ func (p *Pool[T]) destroyIdle() {
 // Resize sets Initial and Max, under the rules of Config. A higher Initial is
 // warmed unless the pool is Lazy; a lower one destroys nothing until the next
 // shrink. A lower Max trims idle objects at once, and destroys the active
-// surplus as it is released.
+// surplus as it is released. With RecycleOldest, which may never see a Release,
+// each hand-out also ends and destroys one use of the surplus.
 //
 // After ErrConfig or ErrClosed nothing has changed. After an error from OnCreate
 // the new sizes hold, and Warm can make the rest.

@@ -202,21 +202,3 @@ func (s *store[T]) bytes() int64 {
 	}
 	return total
 }
-
-// plan returns how many of the highest idle objects, at most limit, have to go
-// to free want bytes, and what that frees. Each owns the given bytes elsewhere.
-func (s *store[T]) plan(want, owned int64, limit int) (n int, freed int64) {
-	for i := none; n < limit && freed < want; {
-		i = s.withIdle.prev(i)
-		b := s.blocks[i]
-		left := bits.OnesCount64(b.idle)
-		for ; left > 0 && n < limit && freed < want; left-- {
-			n++
-			freed += owned
-		}
-		if left == 0 && b.holdsOnly(b.idle) {
-			freed += b.bytes()
-		}
-	}
-	return n, freed
-}

@@ -15,8 +15,9 @@ import (
 // A manager ticks its pools: do not tick them as well.
 func (p *Pool[T]) Tick(dt time.Duration) {
 	p.lock()
-	if d := p.advance(dt); d.WindowEnded && p.surplus(d.WindowHigh) > 0 {
-		p.trim(math.MaxInt, d.WindowHigh, new(int))
+	d := p.advance(dt)
+	if needed := (link.Floor{Objects: d.WindowHigh}); d.WindowEnded && p.surplus(needed) > 0 {
+		p.trim(math.MaxInt, needed, new(int))
 	}
 	p.unlock()
 }

@@ -18,8 +18,13 @@ type Observer interface {
 	Closed()
 }
 
-// Pool is what a manager may do to a pool beyond the public methods. Wherever
-// keep appears, active + idle stays at or above both keep and Initial.
+// Floor is what a trim leaves, if that is more than Initial.
+type Floor struct {
+	Objects int   // active + idle stays at or above this
+	Bytes   int64 // if above 0, the trim stops once Stats.Bytes is down to this
+}
+
+// Pool is what a manager may do to a pool beyond the public methods.
 type Pool interface {
 	// Observe must be called before the pool is shared.
 	Observe(Observer)
@@ -29,16 +34,13 @@ type Pool interface {
 	MaxInitial() int
 	// Advance is Tick, except that it leaves trimming to the caller.
 	Advance(dt time.Duration) Demand
-	// Surplus is how many objects Trim could destroy now.
-	Surplus(keep int) int
-	// Trim destroys at most n idle objects. It counts them in destroyed one by
-	// one, so that the count is right after a panic too.
-	Trim(n, keep int, destroyed *int)
+	// Surplus is the most objects that Trim could destroy now.
+	Surplus(spare Floor) int
+	// Trim destroys at most n idle objects, and frees spare bookkeeping even if n
+	// is 0. It counts in destroyed one by one, so that the count is right after a panic too.
+	Trim(n int, spare Floor, destroyed *int)
 	// Weigh returns Stats.Bytes, and the idle objects' share of it.
 	Weigh() (total, idle int64)
-	// Plan returns the shortest trim that frees want bytes, or else the longest
-	// allowed, and what it would free.
-	Plan(want int64, keep int) (n int, freed int64)
 }
 
 // Demand is what a pool needed up to a tick.
