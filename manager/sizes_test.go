@@ -97,3 +97,16 @@ func TestFailedOnCreateDoesNotStopApply(t *testing.T) {
 	ErrorIs(t, m.Apply(manager.Sizes{"a": {Initial: 2}, "b": {Initial: 2}}), broken, `"a"`)
 	Holds(t, b, 0, 2)
 }
+
+func TestPoolThatClosesMeanwhileIsNotAnErrorOfTheManager(t *testing.T) {
+	m, l := newManager(t, manager.Options{}), new(Ledger)
+	l.In(OnCreate, func(*Thing) {
+		if l.Alive() == 0 {
+			NoError(t, m.Apply(manager.Sizes{"a": {Initial: 3}}))
+		} else { // CreatePool is catching up with that Apply
+			NoError(t, m.Remove("a"))
+		}
+	})
+	create(t, m, l.Prototype("a"), pool.Config{Initial: 1})
+	l.Check(t, 0)
+}
