@@ -34,6 +34,15 @@ func scaling(b *bench) {
 	b.tenfold("Grow by objects", objects, func(n int) func() {
 		return func() { grown(n) }
 	})
+	b.tenfold("Release objects one by one", objects/2, func(n int) func() {
+		_, p := managed(manager.Options{}, pool.Config{})
+		refs := fill(p, n)
+		return func() {
+			for _, ref := range refs {
+				ref.Release()
+			}
+		}
+	})
 	b.tenfold("Shrink by objects", objects, func(n int) func() {
 		p := grown(n)
 		p.ReleaseAll()

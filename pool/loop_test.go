@@ -3,8 +3,10 @@ package pool_test
 import (
 	"fmt"
 	"iter"
+	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	. "github.com/gamepool/gamepool/internal/testutil"
 	"github.com/gamepool/gamepool/pool"
@@ -55,6 +57,7 @@ func TestLoopSkipsWhatIsHandedOutAfterItBegan(t *testing.T) {
 			if visits++; visits == 1 {
 				refs[len(refs)-1].Release()
 			}
+			Equal(t, "too many visits", visits > len(refs), false)
 			Get(t, p) // the first takes the slot that was just released
 		}
 		Equal(t, "visits", visits, len(refs)-1)
@@ -161,4 +164,22 @@ func TestEachUseGetsOneOnRelease(t *testing.T) {
 	p.Close()
 	Equal(t, "OnRelease calls", l.Calls(OnRelease), 3)
 	l.Check(t, 0)
+}
+
+func TestSameCallsGiveTheSameOrderAndCounts(t *testing.T) {
+	play := func() (story []any) {
+		p, random := plainPool(t, pool.Config{Max: 300, WhenFull: pool.RecycleOldest, ShrinkAfter: 3}), rand.New(rand.NewPCG(1, 1))
+		for frame := range 40 {
+			must(p.SpawnN(random.IntN(150), func(i int, obj *Thing) { *obj = Thing{Serial: frame, HP: i} }))
+			for r, obj := range p.All() {
+				if story = append(story, *obj); random.IntN(2) == 0 {
+					r.ReleaseAfter(time.Duration(random.IntN(3)))
+				}
+			}
+			p.Tick(1)
+			story = append(story, p.Stats())
+		}
+		return story
+	}
+	Equal(t, "two runs agree", slices.Equal(play(), play()), true)
 }

@@ -145,3 +145,19 @@ func TestDiscardDestroysAndGivesTheCapacityBack(t *testing.T) {
 	l.Check(t, 0)
 	Equal(t, "the next object", Get(t, p).Value().Serial, 2)
 }
+
+// The benchmarks time this. Here, a release may look at no block but its own.
+func TestReleaseCostsTheSameInAPoolOfAnySize(t *testing.T) {
+	for _, proto := range []pool.Prototype[Thing]{Plain("a"), {Name: "a", OnRelease: func(*Thing) {}}} {
+		for _, n := range []int{50_000, 500_000} {
+			p := NewPool(t, proto, pool.Config{})
+			refs := GetN(t, p, n)
+			p.WithoutBlockList(func() {
+				for _, r := range refs {
+					r.Release()
+				}
+			})
+			Holds(t, p, 0, n)
+		}
+	}
+}
