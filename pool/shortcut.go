@@ -37,28 +37,30 @@ func (p *Pool[T]) Get() (Ref[T], error) {
 		return p.spawnAndUnlock(nil)
 	}
 	b := s.blocks[index]
-	i, bit := uint64(bits.TrailingZeros64(b.idle))&slotMask, b.idle&-b.idle
+	idle := b.idle
+	i := uint64(bits.TrailingZeros64(idle | 1<<slotMask)) // the extra bit spares a test for zero
 	*element(b.first.Load(), i) = p.proto.Value
 	if b.active == 0 {
 		s.withActive.add(index)
 	}
-	b.idle ^= bit
-	b.active |= bit
-	b.fresh |= bit
+	rest := idle & (idle - 1)
+	b.idle, b.active, b.fresh = rest, b.active|(idle^rest), b.fresh|(idle^rest)
 	s.idle--
 	if s.active++; s.active > s.high {
 		s.high = s.active
 	}
 	s.last += blockSlots
 	ref := Ref[T]{b, s.last | i}
-	if b.idle == 0 {
+	if !s.shared && rest != 0 { // leaving before any call saves a tenth
+		b.stamps[i].store(ref.stamp, false)
+		return ref, nil
+	}
+	b.stamps[i].store(ref.stamp, s.shared)
+	if rest == 0 {
 		s.withIdle.remove(index)
 	}
 	if s.shared {
-		b.stamps[i].store(ref.stamp, true)
 		p.mu.Unlock()
-	} else {
-		b.stamps[i].store(ref.stamp, false)
 	}
 	return ref, nil
 }
@@ -84,14 +86,17 @@ func (r Ref[T]) Release() bool {
 	b.idle |= 1 << i
 	s.idle++
 	s.active--
-	if b.active &^= 1 << i; b.active == 0 {
+	b.active &^= 1 << i
+	if !s.shared && b.active != 0 { // as in Get
+		b.stamps[i].store(noStamp, false)
+		return true
+	}
+	b.stamps[i].store(noStamp, s.shared)
+	if b.active == 0 {
 		s.withActive.remove(b.index)
 	}
 	if s.shared {
-		b.stamps[i].store(noStamp, true)
 		p.mu.Unlock()
-	} else {
-		b.stamps[i].store(noStamp, false)
 	}
 	return true
 }
