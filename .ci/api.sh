@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Fails if the public API has changed incompatibly from the baseline in .ci/api.
+# With --record, it then makes today's API the baseline: do that for each release.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source .ci/tools.sh
+apidiff=$(tool apidiff)
+export GOFLAGS="$(go env GOFLAGS) -trimpath" # keeps local paths out of the baseline
+
+for package in pool events manager; do
+  # apidiff exits 0 whatever it finds, so its output is the verdict.
+  broken=$("$apidiff" -incompatible ".ci/api/$package.export" "./$package")
+  if [ -n "$broken" ]; then
+    printf 'incompatible change in %s:\n%s\n' "$package" "$broken" >&2
+    exit 1
+  fi
+  if [ "${1:-}" = --record ]; then
+    "$apidiff" -w ".ci/api/$package.export" "./$package"
+  fi
+done
+echo "the API is compatible with its baseline"
