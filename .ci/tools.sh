@@ -7,7 +7,12 @@ declare -A pinned=(
 )
 
 tool() {
-  local dir=${XDG_CACHE_HOME:-$HOME/.cache}/gamepool-tools/$1-${pinned[$1]##*@}-$(go env GOVERSION)
-  [ -x "$dir/$1" ] || GOBIN=$dir go install "${pinned[$1]}" >&2
-  echo "$dir/$1"
+  local version=${pinned[$1]##*@}
+  local dir=${XDG_CACHE_HOME:-$HOME/.cache}/gamepool-tools/$1-$version-$(go env GOVERSION)
+  # The linter takes minutes to compile, so take conda-forge's build where that can be had.
+  if [ ! -x "$dir/bin/$1" ] && [ "$1" = golangci-lint ] && command -v micromamba >/dev/null; then
+    micromamba create -qy -p "$dir" -c conda-forge "$1=${version#v}" >&2 || true
+  fi
+  [ -x "$dir/bin/$1" ] || GOBIN=$dir/bin go install "${pinned[$1]}" >&2
+  echo "$dir/bin/$1"
 }

@@ -16,7 +16,6 @@ type Light struct{ Radius int }
 
 func Example() {
 	m := manager.Default()
-	defer m.Close()
 	lights, err := manager.CreatePool(m, pool.Prototype[Light]{Name: "CircleLight"}, pool.Config{Initial: 1, Max: 3})
 	if err != nil {
 		log.Fatal(err)
@@ -33,6 +32,7 @@ func Example() {
 	m.ReleaseAll() // first: shrinking takes only idle objects
 	m.Bus().Publish(events.NewShrink("level ended"))
 	fmt.Println(lights.Stats().Idle, "light is left")
+	m.Close()
 	// Output:
 	// gamepool: pool exhausted
 	// 1 light is left

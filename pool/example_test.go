@@ -14,7 +14,6 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer bullets.Close()
 
 	fired, err := bullets.SpawnN(4, func(i int, b *Bullet) { b.X = 40 * i })
 	fmt.Println(fired, err)
