@@ -96,7 +96,7 @@ func (f flags) count(n *int, name string, byDefault, least, most int, usage stri
 }
 
 func (f flags) logLevel(logger **zap.Logger) {
-	f.Func("log-level", "log to standard error from this `level` up: debug, info, warn or error", func(text string) error {
+	f.Func("log-level", "log to standard error from this `level` up: debug, info, warn or error; on a terminal, add 2>demo.log", func(text string) error {
 		level, err := zapcore.ParseLevel(text)
 		if err != nil || text == "" {
 			return errors.New("use debug, info, warn or error")

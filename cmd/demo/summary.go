@@ -70,7 +70,7 @@ func (s *match) leaks() []string {
 	for _, leak := range leaks {
 		lines = append(lines, fmt.Sprintf("  %-12s %2d taken at %s, the oldest %s ago", leak.Pool, leak.Count, filepath.Base(leak.Site), turns(int(leak.Oldest/game.TurnTime))))
 	}
-	return lines
+	return append(lines, "Scorch marks are meant to stay: their pool recycles the oldest.")
 }
 
 func turns(n int) string {

@@ -70,7 +70,7 @@ func (g *Game) attack(at Cell) error {
 	case !target.Active():
 		return fmt.Errorf("there is no enemy at %v", at)
 	case !at.within(h.Reach, h.At):
-		return fmt.Errorf("%v is beyond the %s's reach of %d", at, h.Name, h.Reach)
+		return fmt.Errorf("the enemy at %v is beyond the %s's reach of %d", at, h.Name, h.Reach)
 	case h.missiles == 0:
 		for _, c := range h.At.around(h.Reach) {
 			g.hit(g.enemyAt(c), h.damage)
