@@ -1,6 +1,7 @@
 package events
 
 import (
+	"container/list"
 	"fmt"
 	"reflect"
 	"sync"
@@ -8,17 +9,17 @@ import (
 	"github.com/gamepool/gamepool/internal/finish"
 )
 
-// Bus delivers each event to the handlers of its exact type. Make one with NewBus.
+// Bus delivers each event to the handlers of its exact type. The zero Bus is ready.
 type Bus struct {
 	mu     sync.Mutex // guards all below, and is never held while a handler runs
 	topics map[reflect.Type]*topic
 
-	queue   []any  // posted and not yet taken by a Flush
-	flushed uint64 // events ever taken from the queue
+	queue   list.List // posted and not yet taken by a Flush; a list holds no memory beyond those
+	flushed uint64    // events ever taken from the queue
 }
 
 // NewBus returns a bus without subscribers.
-func NewBus() *Bus { return &Bus{topics: map[reflect.Type]*topic{}} }
+func NewBus() *Bus { return new(Bus) }
 
 // Subscribe calls handler for every later event of exactly type E: a *E is
 // another type. A Publish that is under way does not reach a new handler.
@@ -41,6 +42,9 @@ func Subscribe[E any](b *Bus, handler func(E)) (unsubscribe func()) {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.topics == nil {
+		b.topics = map[reflect.Type]*topic{}
+	}
 	t := b.topics[kind]
 	if t == nil {
 		t = newTopic(kind.String())
@@ -59,14 +63,20 @@ func Subscribe[E any](b *Bus, handler func(E)) (unsubscribe func()) {
 
 // Publish runs the handlers of event's exact type before it returns. An event
 // that nobody subscribed to, nil included, is dropped.
+//
+// So an event that a handler publishes, or flushes, overtakes the current one for
+// the subscribers that come later. Post keeps the order.
 func (b *Bus) Publish(event any) {
-	var audience []*subscriber
+	finish.Each(b.audience(event), func(s *subscriber) { s.deliver(event) })
+}
+
+func (b *Bus) audience(event any) []*subscriber {
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	if t := b.topics[reflect.TypeOf(event)]; t != nil {
-		audience = t.audience()
+		return t.audience()
 	}
-	b.mu.Unlock()
-	finish.Each(audience, func(s *subscriber) { s.deliver(event) })
+	return nil
 }
 
 // Post queues event for the next Flush. It is how another goroutine reaches
@@ -74,15 +84,13 @@ func (b *Bus) Publish(event any) {
 func (b *Bus) Post(event any) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.queue = append(b.queue, event)
+	b.queue.PushBack(event)
 }
 
 // Flush publishes what was queued before this call, in order. What a handler
 // posts waits for the next Flush. A panic does not stop the rest.
 func (b *Bus) Flush() {
-	b.mu.Lock()
-	end := b.flushed + uint64(len(b.queue))
-	b.mu.Unlock()
+	end := b.posted()
 	// Events are taken one at a time, so that a Flush inside a handler carries on
 	// in order instead of jumping ahead.
 	finish.Run(func() bool {
@@ -94,16 +102,19 @@ func (b *Bus) Flush() {
 	})
 }
 
+// posted counts the events ever posted.
+func (b *Bus) posted() uint64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.flushed + uint64(b.queue.Len())
+}
+
 func (b *Bus) take(end uint64) (event any, ok bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.flushed >= end {
 		return nil, false
 	}
-	event, b.queue[0] = b.queue[0], nil
-	if b.queue = b.queue[1:]; len(b.queue) == 0 {
-		b.queue = nil
-	}
 	b.flushed++
-	return event, true
+	return b.queue.Remove(b.queue.Front()), true
 }

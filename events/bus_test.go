@@ -167,3 +167,26 @@ func TestNoEventIsLostAmongGoroutines(t *testing.T) {
 	})
 	Equal(t, "events heard", heard.Load(), 16*200*2)
 }
+
+func TestZeroBusWorks(t *testing.T) {
+	var bus events.Bus
+	bus.Publish(1)
+	heard := Record[int](t, &bus)
+	bus.Post(2)
+	bus.Flush()
+	heard.Expect(t, 2)
+}
+
+func TestQueueGivesItsMemoryBackEvenIfItIsNeverEmpty(t *testing.T) {
+	bus := events.NewBus()
+	events.Subscribe(bus, func(e string) { bus.Post(e) })
+	bus.Post("ping")
+	bus.Post("pong")
+	base := LiveHeap()
+	for range 200_000 {
+		bus.Post(nil)
+	}
+	bus.Flush()
+	AtMost(t, "bytes kept", LiveHeap()-base, 50_000)
+	runtime.KeepAlive(bus)
+}

@@ -35,10 +35,10 @@ func (l logger) refused(p *member, nth uint64) {
 	}
 }
 
-func (l logger) shrunk(name string, d *debt) {
+func (l logger) shrunk(name string, trim *pendingTrim) {
 	if line := l.zap.Check(zap.InfoLevel, "pool shrunk"); line != nil {
-		line.Write(zap.String("pool", name), zap.Int("destroyed", d.paid),
-			zap.String("event", d.cause.String()), zap.String("reason", d.reason))
+		line.Write(zap.String("pool", name), zap.Int("destroyed", trim.destroyed),
+			zap.String("event", trim.cause.String()), zap.String("reason", trim.reason))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"go.uber.org/zap"
@@ -109,4 +110,31 @@ func TestPoolThatClosesMeanwhileIsNotAnErrorOfTheManager(t *testing.T) {
 	})
 	create(t, m, l.Prototype("a"), pool.Config{Initial: 1})
 	l.Check(t, 0)
+}
+
+func TestPanicWhileCatchingUpWithApplyLeavesNothingBehind(t *testing.T) {
+	m, l := newManager(t, manager.Options{}), new(Ledger)
+	l.In(OnCreate, func(*Thing) {
+		if l.Alive() > 0 {
+			panic("hook")
+		}
+		NoError(t, m.Apply(manager.Sizes{"a": {Initial: 3}}))
+	})
+	Panics(t, func() { _, _ = manager.CreatePool(m, l.Prototype("a"), pool.Config{Initial: 1}) })
+	l.Check(t, 0)
+	create(t, m, Plain("a"), pool.Config{})
+}
+
+func TestApplyIsBlamedOnlyForSizes(t *testing.T) {
+	m := newManager(t, manager.Options{})
+	NoError(t, m.Apply(manager.Sizes{"a": {Initial: 1}}))
+	inner := func(*Thing) error { return errorOf(pool.New(Plain("inner"), pool.Config{Max: -1})) }
+	for field, err := range map[string]error{
+		"Bytes":    errorOf(manager.CreatePool(m, pool.Prototype[Thing]{Name: "a", Bytes: -1}, pool.Config{})),
+		"WhenFull": errorOf(manager.CreatePool(m, Plain("a"), pool.Config{WhenFull: 9})),
+		"OnCreate": errorOf(manager.CreatePool(m, pool.Prototype[Thing]{Name: "a", OnCreate: inner, Reset: func(*Thing) {}}, pool.Config{})),
+	} {
+		ErrorIs(t, err, pool.ErrConfig, field)
+		Equal(t, field+": Apply is blamed", strings.Contains(err.Error(), "Apply"), false)
+	}
 }

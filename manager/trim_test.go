@@ -1,7 +1,6 @@
 package manager_test
 
 import (
-	"cmp"
 	"fmt"
 	"testing"
 	"time"
@@ -117,95 +116,16 @@ func TestShrinkAfterIsPaidFromTheQuotaToo(t *testing.T) {
 func TestEventFreesTimerStorageEvenWithNothingToDestroy(t *testing.T) {
 	for _, quota := range []int{0, 1} {
 		m := newManager(t, manager.Options{TrimPerTick: quota})
-		p := create(t, m, Plain("a"), pool.Config{Initial: 200})
+		p := spiked(t, m, "a", pool.Config{}, 200)
 		before := p.Stats().Bytes
 		for _, r := range GetN(t, p, 200) {
 			r.ReleaseAfter(0)
 		}
 		m.Tick(0)
+		GetN(t, p, 200)
 		Equal(t, "timers are counted", p.Stats().Bytes > before, true)
 		shrink(m)
 		Equal(t, "bytes", p.Stats().Bytes, before)
-	}
-}
-
-const megabyte = 1 << 20
-
-// heavy returns a new pool of n idle objects that own a megabyte each.
-func heavy(t *testing.T, m *manager.Manager, name string, cfg pool.Config, n int) *things {
-	t.Helper()
-	p := create(t, m, pool.Prototype[Thing]{Name: name, Bytes: megabyte}, cfg)
-	Spike(t, p, n)
-	return p
-}
-
-func TestBudgetAsksThePoolWithMostIdleBytesForJustEnough(t *testing.T) {
-	for _, quota := range []int{0, 1} {
-		t.Run(fmt.Sprint(quota), func(t *testing.T) {
-			m := newManager(t, manager.Options{Budget: 14*megabyte + megabyte/2, TrimPerTick: quota})
-			small, large := heavy(t, m, "small", pool.Config{}, 9), heavy(t, m, "large", pool.Config{}, 10)
-			many := spiked(t, m, "many light ones", pool.Config{}, 500)
-			answers := Record[events.Shrunk](t, m.Bus())
-
-			ticks(m, 50) // the first holds the spike, which is then spared for a second
-			Holds(t, large, 0, 10)
-			ticks(m, 20)
-			Holds(t, large, 0, 5)
-			Holds(t, small, 0, 9)
-			Holds(t, many, 0, 500)
-			answers.Expect(t, events.Shrunk{Pool: "large", Destroyed: 5})
-		})
-	}
-}
-
-func TestBudgetIsMetInOneTickEvenThoughMemoryGoesByBlocks(t *testing.T) {
-	const budget = 100_000
-	m := newManager(t, manager.Options{Budget: budget})
-	p := spiked(t, m, "a", pool.Config{}, 20_000)
-	m.Tick(time.Second)
-	m.Tick(time.Second)
-	if bytes := p.Stats().Bytes; bytes > budget || bytes < budget/2 {
-		t.Fatalf("%d bytes are left, want a little under %d", bytes, budget)
-	}
-}
-
-func TestBudgetIsSoftAndWarnsOnce(t *testing.T) {
-	logger, logs := newLog()
-	m := newManager(t, manager.Options{Budget: megabyte, Logger: logger})
-	floor, exempt := heavy(t, m, "floor", pool.Config{Initial: 2}, 5), heavy(t, m, "exempt", pool.Config{NoShrink: true}, 5)
-	inUse := heavy(t, m, "in use", pool.Config{}, 5)
-	GetN(t, inUse, 3)
-	ticks(m, 200)
-	Holds(t, floor, 0, 2)
-	Holds(t, exempt, 0, 5)
-	Holds(t, inUse, 3, 0)
-	Equal(t, "warnings", logs.FilterMessageSnippet("budget").Len(), 1)
-}
-
-func TestBudgetThatCannotBeMetRebuildsNothing(t *testing.T) {
-	for _, dt := range []time.Duration{0, frame, time.Minute} {
-		m := newManager(t, manager.Options{Budget: 1})
-		scratch := create(t, m, Plain("a"), pool.Config{})
-		for range 200 {
-			Spike(t, scratch, 70) // none is active when the tick comes
-			m.Tick(dt)
-		}
-		Equal(t, "objects created", scratch.Stats().Created, 70)
-	}
-}
-
-func TestBudgetDebtIsWaivedOnceMetButAnEventsIsNot(t *testing.T) {
-	for event, left := range map[bool]int{false: 9, true: 0} {
-		m := newManager(t, manager.Options{Budget: 12 * megabyte, TrimPerTick: 1})
-		p, other := heavy(t, m, "a", pool.Config{}, 10), heavy(t, m, "b", pool.Config{Initial: 8}, 8)
-		m.Tick(time.Second)
-		m.Tick(time.Second)
-		if event {
-			shrink(m)
-		}
-		other.Close()
-		ticks(m, 20)
-		Holds(t, p, 0, left)
 	}
 }
 
@@ -237,28 +157,64 @@ func TestEventIsNotLostBehindAShrinkAfterDebt(t *testing.T) {
 	Holds(t, p, 0, 0)
 }
 
-func TestBudgetCountsTheBookkeepingThatATrimFrees(t *testing.T) {
-	const budget = 60_000
-	for _, quota := range []int{0, 500} {
-		for _, initial := range []int{0, 2000} { // the second leaves nothing but bookkeeping to free
-			logger, logs := newLog()
-			m := newManager(t, manager.Options{Budget: budget + 20*int64(initial), TrimPerTick: quota, Logger: logger})
-			large, small := create(t, m, Plain("large"), pool.Config{Initial: initial}), spiked(t, m, "small", pool.Config{}, 500)
-			for _, r := range GetN(t, large, cmp.Or(initial, 10_000)) {
-				r.ReleaseAfter(0)
-			}
-			for range large.InOrder() {
-				break
-			}
-			m.Tick(time.Second)
-			warnings := logs.FilterMessageSnippet("budget").Len()
-			m.Tick(time.Second)
-			ticks(m, 30)
+func TestShrinkAfterStopsWhenTheObjectsAreNeededAgain(t *testing.T) {
+	m := newManager(t, manager.Options{TrimPerTick: 10})
+	p := spiked(t, m, "a", pool.Config{ShrinkAfter: time.Hour}, 1000)
+	answers := Record[events.Shrunk](t, m.Bus())
+	m.Tick(time.Hour)
+	m.Tick(time.Hour)
+	for range 200 {
+		Spike(t, p, 1000)
+		m.Tick(frame)
+	}
+	Equal(t, "objects rebuilt", p.Stats().Created, 1010)
+	answers.Expect(t, events.Shrunk{Pool: "a", Destroyed: 10})
+}
 
-			Holds(t, small, 0, 500)
-			Equal(t, "much of the large pool is left", large.Stats().Idle > 1000, true)
-			Equal(t, "met", large.Stats().Bytes+small.Stats().Bytes <= budget+20*int64(initial), true)
-			Equal(t, "warnings after the spike", logs.FilterMessageSnippet("budget").Len(), warnings)
+func TestEventWithManyNamesReachesExactlyThose(t *testing.T) {
+	m := newManager(t, manager.Options{})
+	var pools []*things
+	e := events.Shrink{Pools: make([]string, 50)}
+	for i := range 100 {
+		pools = append(pools, create(t, m, Plain(fmt.Sprint(i)), pool.Config{}))
+	}
+	for parity := range 2 { // the same slice, with other names in it
+		for i := range e.Pools {
+			e.Pools[i] = fmt.Sprint(2*i + parity)
+		}
+		for _, p := range pools {
+			Spike(t, p, 1)
+		}
+		m.Bus().Publish(e)
+		for i, p := range pools {
+			Holds(t, p, 0, (i+parity)%2)
 		}
 	}
+}
+
+func TestHandlerBetweenTwoPoolsRunsBetweenTheirTrims(t *testing.T) {
+	m := newManager(t, manager.Options{})
+	a, calls := spiked(t, m, "a", pool.Config{}, 3), 0
+	var b *things
+	events.Subscribe(m.Bus(), func(events.Shrink) { Holds(t, a, 0, 0); Holds(t, b, 0, 3); calls++ })
+	b = spiked(t, m, "b", pool.Config{}, 3)
+	shrink(m)
+	Equal(t, "calls", calls, 1)
+}
+
+func TestLevelAtInitialAllocatesNothingAfterAShrinkEvent(t *testing.T) {
+	m := newManager(t, manager.Options{})
+	p := create(t, m, Plain("a"), pool.Config{Initial: 5000, Max: 5000})
+	_, objects := Allocated(func() func() {
+		m.ReleaseAll()
+		shrink(m)
+		return func() {
+			for range 5000 {
+				r, _ := p.Get()
+				r.ReleaseAfter(time.Second)
+			}
+			m.Tick(frame)
+		}
+	})
+	Equal(t, "allocations", objects, 0)
 }

@@ -1,6 +1,7 @@
 package pool_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -78,4 +79,24 @@ func TestNegativeDurationsAndCountsDoNothing(t *testing.T) {
 	p.Tick(5)
 	p.Tick(5)
 	Holds(t, p, 0, 5)
+}
+
+func TestZeroPoolNamesNew(t *testing.T) {
+	var p things
+	_, get := p.Get()
+	_, spawn := p.Spawn(nil)
+	_, batch := p.SpawnN(2, nil)
+	_, wait := p.Wait(t.Context())
+	_, warm := p.Warm(1)
+	for _, err := range []error{get, spawn, batch, wait, warm, p.Resize(1, 1)} {
+		ErrorIs(t, err, pool.ErrConfig, "pool.New")
+	}
+	p.Tick(1)
+	Equal(t, "found", p.Shrink()+p.ReleaseAll()+p.Stats().Idle+len(visited(p.All()))+len(visited(p.InOrder())), 0)
+	p.Close()
+}
+
+func TestFailingRandomSourceIsAnError(t *testing.T) {
+	BreakUUIDs(t)
+	Contains(t, fmt.Sprint(refusal(Plain("Bolt"), pool.Config{})), `"Bolt"`, "no entropy")
 }

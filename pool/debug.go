@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"time"
+
+	"github.com/gamepool/gamepool/internal/trace"
 )
 
 // Leak is a group of active uses that began at one line of the program.
@@ -21,23 +22,21 @@ type Leak struct {
 // line that took them, largest group first. That is the caller's line also when
 // the call came through a manager. It returns nil unless the pool is Debug.
 func (p *Pool[T]) Leaks(minAge time.Duration) []Leak {
-	if p.tracer == nil {
+	if !p.debug {
 		return nil
 	}
-	groups := map[site]Leak{}
 	p.lock()
-	s := &p.store
-	for i := s.withActive.next(0); i != none; i = s.withActive.next(i + 1) {
-		for mask := s.blocks[i].active; mask != 0; mask &= mask - 1 {
-			tr := p.tracer.traces.at(lowest(s.blocks[i], mask).id())
-			if age := time.Duration(min(p.tracer.now-tr.since, math.MaxInt64)); age >= minAge {
-				g := groups[tr.began]
-				groups[tr.began] = Leak{Pool: p.proto.Name, Count: g.Count + 1, Oldest: max(g.Oldest, age)}
+	defer p.unlock()
+	groups := map[trace.Site]Leak{}
+	for b := range p.store.activeBlocks {
+		for mask := b.active; mask != 0; mask &= mask - 1 {
+			use := p.tracer.Uses.At(lowest(b, mask).id())
+			if age := p.timers.Clock.Now().Since(use.Since); age >= minAge {
+				g := groups[use.Site]
+				groups[use.Site] = Leak{Pool: p.proto.Name, Count: g.Count + 1, Oldest: max(g.Oldest, age)}
 			}
 		}
 	}
-	p.unlock()
-
 	for at, g := range groups {
 		g.Site = at.String()
 		groups[at] = g
@@ -47,15 +46,27 @@ func (p *Pool[T]) Leaks(minAge time.Duration) []Leak {
 	})
 }
 
-// checkUntouched destroys an object that was just taken off the shelf, and
-// panics, if it was written to after its release.
-func (p *Pool[T]) checkUntouched(at slot[T]) {
-	use, changed := p.tracer.changed(at.id(), rawBytes(at.object()))
-	if !changed {
+// seal notes, in a Debug pool, how an idle object looks.
+func (p *Pool[T]) seal(at slot[T]) {
+	if p.debug {
+		p.tracer.Seal(at.id(), at.rawBytes())
+	}
+}
+
+// checkSeal destroys an idle object, and panics, if it has been written to.
+func (p *Pool[T]) checkSeal(at slot[T]) {
+	if !p.debug {
 		return
 	}
-	p.destroy(at)
-	p.unlock()
-	panic(fmt.Sprintf("gamepool: pool %q: an object was written to after its release; that use began at %v and ended at %v; keep the Ref, not the pointer",
-		p.proto.Name, use.began, use.ended))
+	if use, broken := p.tracer.Broken(at.id(), at.rawBytes()); broken {
+		p.destroy(p.store.takeIdle(at))
+		panic(fmt.Sprintf("gamepool: pool %q: an object was written to after its release; that use began at %v and ended at %v; keep the Ref, not the pointer",
+			p.proto.Name, use.Began, use.Ended))
+	}
+}
+
+// takeIdle reserves an idle object, after checkSeal.
+func (p *Pool[T]) takeIdle(at slot[T]) slot[T] {
+	p.checkSeal(at)
+	return p.store.takeIdle(at)
 }

@@ -2,6 +2,7 @@ package pool_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -68,4 +69,24 @@ func TestWritesByOnReleaseAreNotReported(t *testing.T) {
 	Spike(t, p, 1)
 	Spike(t, p, 1)
 	Equal(t, "destroyed", p.Shrink(), 1)
+}
+
+func TestDebugDoesNotChangeTheGame(t *testing.T) {
+	play := func(debug bool) (story []Thing) {
+		p, random := plainPool(t, pool.Config{Initial: 70, Debug: debug}), rand.New(rand.NewPCG(1, 1))
+		for frame := range 40 {
+			must(p.SpawnN(random.IntN(1+frame%5*200), func(i int, obj *Thing) {
+				if *obj = (Thing{Serial: frame, HP: i}); i%50 == 0 {
+					must(p.Get())
+				}
+			}))
+			p.ReleaseFunc(func(obj *Thing) bool {
+				story = append(story, *obj)
+				return random.IntN(3) > 0
+			})
+			p.Trim(random.IntN(300))
+		}
+		return story
+	}
+	Equal(t, "the same visits", slices.Equal(play(true), play(false)), true)
 }

@@ -1,168 +1,281 @@
 package pool
 
-import "fmt"
+import (
+	"fmt"
 
-// This file is an object's way in: create or reuse, prepare, begin. Get tries
-// shortcut.go first. The way out is in release.go.
+	"github.com/gamepool/gamepool/internal/finish"
+)
 
-// Spawn is Get, and calls init on the object before any loop can see it. The
-// rules for hooks apply to init, which may be nil.
-func (p *Pool[T]) Spawn(init func(*T)) (Ref[T], error) {
+// This file is an object's way in: reserve, prepare, begin. It serves every hand-out
+// that get.go's fast paths do not. The way out is in release.go.
+
+// request is one trip along that way, for one object or a group of a batch.
+//
+// A group's size depends on Max and the uses, never on how many objects are idle. So
+// an init that calls back in meets the same pool however it has grown or shrunk.
+type request[T any] struct {
+	slots       []slot[T] // as many as are wanted
+	done, batch int       // for SpawnN: its count so far, and its n
+
+	// How far it has got. Each counts from the start of slots.
+	reserved int // are busy
+	built    int // hold an object
+	prepared int // have been through Reset and init
+	begun    int // are active
+
+	inHook  bool   // user code is running for slots[prepared]
+	made    int    // objects created
+	size    int    // of the pool afterwards
+	stamp   uint64 // of the last use begun
+	refusal uint64 // which of the pool's refusals this was
+}
+
+// spawnOne takes the lock. It waits for room unless wait is nil.
+func (p *Pool[T]) spawnOne(init func(*T), wait waitFunc) (Ref[T], error) {
+	var one [1]slot[T]
+	var initEach func(int, *T)
+	if init != nil {
+		initEach = func(_ int, obj *T) { init(obj) }
+	}
+	r := request[T]{slots: one[:]}
+	if err := p.handOut(&r, initEach, wait); err != nil {
+		return Ref[T]{}, err
+	}
+	return Ref[T]{one[0].b, r.stamp}, nil
+}
+
+// handOut takes the lock, and afterwards tells the manager. The functions are not
+// in the request, because what they capture would then escape to the heap.
+func (p *Pool[T]) handOut(r *request[T], init func(int, *T), wait waitFunc) error {
+	err := p.admit(r, init, wait)
+	if p.observer != nil {
+		for i := range r.made {
+			p.observer.Grew(r.size - r.made + i + 1)
+		}
+		if r.refusal > 0 {
+			p.observer.Refused(r.refusal)
+		}
+	}
+	return err
+}
+
+// admit takes the lock, and decides between waiting, serving, recycling and refusing.
+func (p *Pool[T]) admit(r *request[T], init func(int, *T), wait waitFunc) (err error) {
 	p.lock()
-	return p.spawnAndUnlock(init)
-}
-
-func (p *Pool[T]) spawnAndUnlock(init func(*T)) (Ref[T], error) {
-	if !p.admit() {
-		return Ref[T]{}, p.refuseAndUnlock()
+	defer p.unlock()
+	ahead := p.waiters.Len()
+	if wait != nil && !p.closed && p.room() <= ahead {
+		if err := p.awaitTurn(wait); err != nil {
+			return err
+		}
+		ahead = 0
 	}
-	return p.handOutAndUnlock(init)
-}
-
-// admit reports whether a hand-out may go on, ahead of the waiters, to succeed or
-// to find the pool closed.
-func (p *Pool[T]) admit() bool {
-	if p.ages != nil && p.store.active > p.max {
-		// Recycling alone would keep a pool above a lowered Max for ever.
-		p.recycled++
-		p.release(p.store.slot(p.ages.oldest))
+	if err := p.unusable(); err != nil {
+		return err
 	}
-	return p.closed || p.room() > p.waiters.len
+	free := p.max - p.store.held()
+	switch {
+	case p.room() <= ahead, r.done >= p.max, p.max == uncapped && r.batch-r.done > free:
+	case !p.recycles:
+		return p.serve(r, min(len(r.slots), free-ahead, p.max-r.done), init)
+	case free > 0:
+		return p.serve(r, 1, init) // a larger group would take victims away from its own hooks
+	case p.mayRecycle():
+		p.cascade.Run(func() { err = p.serve(r, 0, init) })
+		return err
+	}
+	p.refused++
+	r.refusal = p.refused
+	return ErrExhausted
 }
 
 // room is how many hand-outs could succeed now.
 func (p *Pool[T]) room() int {
 	room := max(0, p.max-p.store.held())
-	if p.ages != nil {
+	if p.recycles {
 		room += p.store.active
 	}
 	return room
 }
 
-func (p *Pool[T]) refuseAndUnlock() error {
-	p.refused++
-	nth := p.refused
-	p.unlock()
-	if p.observer != nil {
-		p.observer.Refused(nth)
+// serve hands out n objects that there is room for, or with an n of 0 one by recycling.
+func (p *Pool[T]) serve(r *request[T], n int, init func(int, *T)) (err error) {
+	defer p.settle(r)
+	if n > 0 {
+		p.reserve(r, n)
+	} else {
+		p.recycle(r)
 	}
-	return ErrExhausted
-}
-
-// handOutAndUnlock needs the pool to have room or be closed.
-func (p *Pool[T]) handOutAndUnlock(init func(*T)) (ref Ref[T], err error) {
-	var at slot[T]
-	grew := false
 	switch {
 	case p.closed:
-		err = ErrClosed
-	case p.store.held() >= p.max:
-		at = p.store.slot(p.ages.oldest)
-		p.recycled++
-		p.end(at)
-	case p.store.idle > 0:
-		at = p.reuse()
+	case p.proto.Reset == nil && init == nil:
+		err = p.prepare(r, init)
 	default:
-		at, err = p.create()
-		grew = err == nil
+		p.unlocked(func() { err = p.prepare(r, init) })
 	}
-	if err == nil {
-		ref, err = p.prepareAndBegin(at, init)
+	if err == nil && p.closed {
+		return ErrClosed
 	}
-	size := p.store.size
-	p.unlock()
-	if grew && p.observer != nil {
-		p.observer.Grew(size)
+	return err
+}
+
+// reserve takes idle objects first, and then empty slots.
+func (p *Pool[T]) reserve(r *request[T], n int) {
+	s := &p.store
+	idle := min(n, s.idle)
+	if idle > 1 && !p.debug && (!p.interchangeable || s.compact()) {
+		s.takeIdleGroup(r.slots[:idle])
+		r.reserved, r.built = idle, idle
 	}
-	return ref, err
+	for ; r.reserved < idle; r.reserved++ {
+		r.slots[r.reserved] = p.reuse()
+		r.built++
+	}
+	for ; r.reserved < n; r.reserved++ {
+		r.slots[r.reserved] = p.reserveEmpty()
+	}
 }
 
 // reuse reserves an idle object.
 func (p *Pool[T]) reuse() slot[T] {
-	// With neither Reset nor OnDestroy, nobody can tell idle objects apart. Trading
-	// a high one for a low empty slot lets scattered survivors gather as they are
-	// replaced, so that their old blocks can go.
-	if p.sinks && p.store.scattered() {
-		return p.store.sink()
+	s := &p.store
+	if !p.interchangeable || !s.scattered() {
+		return p.takeIdle(s.lowestIdle())
 	}
-	at := p.store.lowestIdle()
-	p.store.takeIdle(at)
-	if p.tracer != nil {
-		p.checkUntouched(at)
-	}
-	return at
+	// Trading a high object for a low empty slot lets scattered survivors gather as they
+	// are replaced, so that their old blocks can go.
+	s.remove(p.takeIdle(s.highestIdle()))
+	return s.takeEmpty(s.lowestEmpty())
 }
 
-// create makes an object and leaves it reserved.
-func (p *Pool[T]) create() (slot[T], error) {
-	if !p.store.hasEmpty() {
-		p.addBlock()
-	}
-	at := p.store.takeEmpty()
-	if p.proto.OnCreate == nil {
-		*at.object() = p.proto.Value
-	} else {
-		var err error
-		p.unlocked(func() { err = p.proto.OnCreate(at.object()) }, func() { p.store.remove(at) })
-		if err != nil {
-			p.store.remove(at)
-			return slot[T]{}, &createError{p.proto.Name, err}
+// reserveEmpty reserves the lowest empty slot. A new block doubles a small pool's
+// slots, so that it stays small.
+func (p *Pool[T]) reserveEmpty() slot[T] {
+	s := &p.store
+	if !s.hasEmpty() {
+		n := min(max(minBlockSlots, s.slots, p.initial-s.slots), p.layout.fullBlock, p.max)
+		b := newBlock(p, n, p.layout.slack(n))
+		if s.addBlock(b); p.recycles {
+			p.ages.Reserve(int(b.index), n) // now, so that a warm Get never allocates
 		}
 	}
-	p.created++
-	return at, nil
+	return s.takeEmpty(s.lowestEmpty())
 }
 
-// createError formats late, because the cause's Error method is user code and
-// must not run under the lock.
-type createError struct {
-	pool  string
-	cause error
+func (p *Pool[T]) mayRecycle() bool {
+	return p.cascade.Allows(p.store.slot(p.ages.Oldest()).stamp().load(), p.store.horizon())
 }
 
-func (e *createError) Error() string {
-	return fmt.Sprintf("gamepool: pool %q: OnCreate: %v", e.pool, e.cause)
-}
-
-func (e *createError) Unwrap() error { return e.cause }
-
-// prepareAndBegin starts a use of a reserved object.
-func (p *Pool[T]) prepareAndBegin(at slot[T], init func(*T)) (Ref[T], error) {
-	switch {
-	case p.closed:
-	case p.proto.Reset == nil && init == nil:
-		p.reset(at.object())
-	default:
-		p.unlocked(func() {
-			if p.reset(at.object()); init != nil {
-				init(at.object())
-			}
-		}, func() { p.destroy(at) })
+// recycle reserves the object of the oldest use. Above a lowered Max it ends a second
+// use, because recycling alone would keep the pool there for ever.
+func (p *Pool[T]) recycle(r *request[T]) {
+	endOldest := func() slot[T] {
+		at := p.store.slot(p.ages.Oldest())
+		p.recycled++
+		p.end(at)
+		return at
 	}
+	r.slots[0] = endOldest()
+	r.reserved, r.built = 1, 1
+	if p.store.active >= p.max && p.mayRecycle() {
+		p.shelve(endOldest())
+	}
+}
+
+// prepare runs without the lock if it reaches any user code.
+func (p *Pool[T]) prepare(r *request[T], init func(int, *T)) error {
+	group, reset := r.slots[:r.reserved], p.proto.Reset
+	if reset == nil { // a pass of its own, so that the cache misses overlap
+		for _, at := range group {
+			*at.object() = p.proto.Value
+		}
+	}
+	r.inHook = true
+	for i, at := range group {
+		if i == r.built {
+			if err := p.runOnCreate(at); err != nil {
+				return err
+			}
+			r.built++
+			r.made++
+		}
+		obj := at.object()
+		if reset != nil {
+			reset(obj)
+		}
+		if init != nil {
+			init(r.done+i, obj)
+		}
+		r.prepared++
+	}
+	return nil
+}
+
+// runOnCreate must not have the lock if there is an OnCreate.
+func (p *Pool[T]) runOnCreate(at slot[T]) error {
+	if p.proto.OnCreate == nil {
+		return nil
+	}
+	at.zero() // a stale pointer may have written to the empty slot
+	if err := p.proto.OnCreate(at.object()); err != nil {
+		return fmt.Errorf("gamepool: pool %q: OnCreate: %w", p.proto.Name, err)
+	}
+	return nil
+}
+
+// settle begins the uses that are prepared and gives up the other slots, however
+// the request ended and whatever OnDestroy does.
+func (p *Pool[T]) settle(r *request[T]) {
+	p.created += uint64(r.made)
+	if !p.closed {
+		p.begin(r.slots[:r.prepared])
+		r.begun = r.prepared
+	}
+	if r.begun > 0 {
+		r.stamp = r.slots[r.begun-1].stamp().load()
+	}
+	if next := r.begun; next < r.reserved {
+		finish.Run(func() bool {
+			i := next
+			switch next++; {
+			case i >= r.reserved:
+				return false
+			case i >= r.built:
+				p.giveUp(r.slots[i])
+			case i == r.prepared && r.inHook:
+				p.destroy(r.slots[i])
+			default:
+				p.shelve(r.slots[i])
+			}
+			return true
+		})
+	}
+	r.size = p.store.size
+}
+
+// begin makes prepared objects active.
+func (p *Pool[T]) begin(group []slot[T]) {
+	if p.store.activate(group); p.fast.untracked {
+		return
+	}
+	for _, at := range group {
+		if p.recycles {
+			p.ages.Push(at.id(), at.width())
+		}
+		if p.debug {
+			p.tracer.Begin(at.id(), at.width(), p.timers.Clock.Now())
+		}
+	}
+}
+
+// beginPrepared takes the lock, and ends a fast Spawn whose pool is no longer calm.
+func (p *Pool[T]) beginPrepared(at slot[T]) (Ref[T], error) {
+	p.lock()
+	defer p.unlock()
 	if p.closed {
 		p.destroy(at)
 		return Ref[T]{}, ErrClosed
 	}
-	return p.begin(at), nil
-}
-
-// reset does not need the lock, and must not have it if there is a Reset.
-func (p *Pool[T]) reset(obj *T) {
-	if p.proto.Reset == nil {
-		*obj = p.proto.Value
-	} else {
-		p.proto.Reset(obj)
-	}
-}
-
-// begin makes a prepared object active.
-func (p *Pool[T]) begin(at slot[T]) Ref[T] {
-	stamp := p.store.activate(at)
-	if p.ages != nil {
-		p.ages.push(at.id())
-	}
-	if p.tracer != nil {
-		p.tracer.began(at.id())
-	}
-	return Ref[T]{at.b, stamp}
+	p.begin([]slot[T]{at})
+	return Ref[T]{at.b, at.stamp().load()}, nil
 }

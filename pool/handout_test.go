@@ -3,6 +3,7 @@ package pool_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"testing"
@@ -204,5 +205,76 @@ func TestFailedNewDestroysWhatItMade(t *testing.T) {
 		ErrorIs(t, err, errBroken)
 		Equal(t, "OnDestroy calls", l.Calls(OnDestroy), 3)
 		l.Check(t, 0)
+	}
+}
+
+func TestOneHandOutRecyclesAtMostMaxUses(t *testing.T) {
+	for _, hook := range []Hook{OnRelease, Reset} {
+		for _, most := range []int{1, 20, 3000} {
+			p, l := ledgerPool(t, pool.Config{Max: most, WhenFull: pool.RecycleOldest})
+			GetN(t, p, most)
+			l.During = func(h Hook, _ *Thing) error {
+				if h == hook {
+					_, _ = p.Get()
+					_, _ = p.SpawnN(2, nil)
+				}
+				return nil
+			}
+			for turn := 1; turn <= 2; turn++ {
+				Get(t, p)
+				Equal(t, "OnRelease calls", l.Calls(OnRelease), turn*most)
+			}
+			l.During = nil
+			NoError(t, p.Audit(true))
+		}
+	}
+}
+
+func TestRecyclingHookOnAnotherGoroutineGetsNobodyRefused(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{Max: 3, WhenFull: pool.RecycleOldest})
+	GetN(t, p, 3)
+	inside, resume, result := make(chan struct{}), make(chan struct{}), make(chan error)
+	l.During = func(hook Hook, _ *Thing) error {
+		if hook == OnRelease && l.Calls(OnRelease) == 1 {
+			close(inside)
+			<-resume
+		}
+		return nil
+	}
+	go func() {
+		_, err := p.Get()
+		result <- err
+	}()
+	<-inside
+	GetN(t, p, 20)
+	close(resume)
+	NoError(t, <-result)
+}
+
+func TestBatchAboveTheLimitIsRefusedBeforeAnythingIsMade(t *testing.T) {
+	for most, want := range map[int]int{0: 0, 100: 100} {
+		p := plainPool(t, pool.Config{Max: most})
+		n, err := p.SpawnN(math.MaxInt, nil)
+		Equal(t, "error", err, pool.ErrExhausted)
+		Equal(t, "count and refusals", n == want && p.Stats().Refused == 1, true)
+		Holds(t, p, want, 0)
+	}
+}
+
+func TestBatchIsTheSameGameWhateverIsIdle(t *testing.T) {
+	play := func(cfg pool.Config) (story []int) {
+		cfg.Max = 100
+		p := plainPool(t, cfg)
+		_, _ = p.SpawnN(90, func(i int, obj *Thing) {
+			obj.HP = i
+			_, _ = p.Spawn(func(obj *Thing) { obj.HP = -i })
+		})
+		for _, obj := range p.InOrder() {
+			story = append(story, obj.HP)
+		}
+		return story
+	}
+	for _, cfg := range []pool.Config{{Initial: 1}, {Initial: 30}, {Initial: 100}, {Initial: 100, Debug: true}} {
+		Equal(t, fmt.Sprint("the same uses with ", cfg), slices.Equal(play(cfg), play(pool.Config{})), true)
 	}
 }

@@ -6,41 +6,66 @@ import (
 	"github.com/gamepool/gamepool/internal/link"
 )
 
-func init() {
-	link.Open = func(pool any) link.Pool { return pool.(interface{ open() link.Pool }).open() }
-}
-
-func (p *Pool[T]) open() link.Pool { return managed[T]{p} }
+// door is an alias so that Pool can embed it without an exported field.
+type door = link.Door
 
 // managed is the side of a pool that only its manager sees. The methods are
 // described on link.Pool, and take the lock themselves.
 type managed[T any] struct{ p *Pool[T] }
 
-func (m managed[T]) Observe(o link.Observer)          { m.p.observer = o }
+func (m managed[T]) Attach(o link.Observer, scale *link.Scale) {
+	if m.p.observer, m.p.scale = o, scale; scale != nil {
+		m.p.demand.KeepRecent()
+	}
+}
+
 func (m managed[T]) CheckSize(initial, max int) error { return m.p.checkSize(initial, max) }
-func (m managed[T]) MaxInitial() int                  { return m.p.proto.maxInitial() }
+func (m managed[T]) MaxInitial() int                  { return m.p.maxInitial() }
 
-func (m managed[T]) Advance(dt time.Duration) link.Demand {
-	m.p.lock()
-	d := m.p.advance(dt)
-	m.p.unlock()
-	return d
-}
-
-func (m managed[T]) Trim(n int, spare link.Floor, destroyed *int) {
-	m.p.lock()
-	m.p.trim(n, spare, destroyed)
-	m.p.unlock()
-}
-
-func (m managed[T]) Surplus(spare link.Floor) int {
+func (m managed[T]) Advance(dt time.Duration) {
 	m.p.lock()
 	defer m.p.unlock()
-	return m.p.surplus(spare)
+	m.p.advance(dt)
 }
 
-func (m managed[T]) Weigh() (total, idle int64) {
+func (m managed[T]) Expire() (windowEnded bool) {
 	m.p.lock()
 	defer m.p.unlock()
-	return m.p.bytes(), int64(m.p.store.idle) * (sizeOf[T]() + sizeOf[stampCell]() + int64(m.p.proto.Bytes))
+	return m.p.expire()
+}
+
+func (m managed[T]) Surplus(goal link.Goal) int {
+	m.p.lock()
+	defer m.p.unlock()
+	return m.p.surplus(goal)
+}
+
+func (m managed[T]) Trim(n int, goal link.Goal, destroyed *int) {
+	m.p.lock()
+	defer m.p.unlock()
+	m.p.trim(n, goal, destroyed)
+}
+
+func (m managed[T]) Tidy(goal link.Goal) {
+	m.p.lock()
+	defer m.p.unlock()
+	if goal != link.ToBudget || m.p.demand.Halved(m.p.store.high) {
+		m.p.tidy(m.p.floor(goal))
+	}
+}
+
+func (m managed[T]) IdleBytes() int64 {
+	m.p.lock()
+	defer m.p.unlock()
+	const stampBytes = 8
+	return m.p.withOwned(int64(m.p.store.idle)*(m.p.layout.size+stampBytes), m.p.store.idle)
+}
+
+// reweigh keeps the manager's scale up to date. What Debug keeps is left out, or
+// turning it on would change what the budget trims.
+func (p *Pool[T]) reweigh() {
+	if weight := p.withOwned(p.store.bytes()-p.tracer.Bytes(), p.store.size); weight != p.weight {
+		p.scale.Change(p.weight, weight)
+		p.weight = weight
+	}
 }

@@ -2,6 +2,7 @@ package pool_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"testing"
@@ -59,23 +60,52 @@ func heapWithin(t *testing.T, base, limit int64) {
 const spike = 100_000
 
 func TestStatsBytesIsCloseToTheTruth(t *testing.T) {
-	t.Run("64 bytes", func(t *testing.T) { checkBytes[[64]byte](t, 80) })
-	t.Run("64 bytes with a pointer", func(t *testing.T) {
-		checkBytes[struct {
-			_ [7]uint64
-			_ *int
-		}](t, 80)
-	})
-	t.Run("8 bytes", func(t *testing.T) { checkBytes[int64](t, 20) })
-	t.Run("200 bytes", func(t *testing.T) { checkBytes[[200]byte](t, 240) })
+	t.Run("64 bytes", func(t *testing.T) { checkBytes[[64]byte](t, spike, 80) })
+	t.Run("64 bytes with a pointer", func(t *testing.T) { checkBytes[withPointer[[7]uint64]](t, spike, 80) })
+	t.Run("8 bytes", func(t *testing.T) { checkBytes[int64](t, spike, 20) })
+	t.Run("200 bytes", func(t *testing.T) { checkBytes[[200]byte](t, spike, 240) })
+	t.Run("empty", func(t *testing.T) { checkBytes[struct{}](t, spike, 10) })
+	t.Run("16 KiB + 4", func(t *testing.T) { checkBytes[[16<<10 + 4]byte](t, 1000, 20<<10) })
+	t.Run("16 KiB with a pointer", func(t *testing.T) { checkBytes[withPointer[[16 << 10]byte]](t, 1000, 20<<10) })
+	t.Run("32 KiB + 12", func(t *testing.T) { checkBytes[[32<<10 + 12]byte](t, 1000, 41<<10) })
+	t.Run("41 KiB", func(t *testing.T) { checkBytes[[41 << 10]byte](t, 1000, 49<<10) })
 }
 
-func checkBytes[T any](t *testing.T, most int64) {
+type withPointer[T any] struct {
+	_ T
+	_ *int
+}
+
+func checkBytes[T any](t *testing.T, n int, most int64) {
 	base := LiveHeap()
-	p := NewPool(t, pool.Prototype[T]{Name: "a"}, pool.Config{Initial: spike})
-	heapWithin(t, base, spike*most)
+	p := NewPool(t, pool.Prototype[T]{Name: "a"}, pool.Config{Initial: n})
+	heapWithin(t, base, int64(n)*most)
+	saysTheTruth(t, p, base)
+}
+
+func saysTheTruth[T any](t *testing.T, p *pool.Pool[T], base int64) {
+	t.Helper()
 	if heap, said := LiveHeap()-base, p.Stats().Bytes; said < heap*9/10 || said > heap*11/10 {
 		t.Fatalf("Stats.Bytes is %d, the heap grew by %d", said, heap)
+	}
+}
+
+func TestStatsBytesCountsAllBookkeeping(t *testing.T) {
+	base := LiveHeap()
+	p := plainPool(t, pool.Config{Max: 20_000, WhenFull: pool.RecycleOldest, Debug: true})
+	must(p.SpawnN(15_000, nil))
+	for r := range p.InOrder() {
+		r.ReleaseAfter(time.Hour)
+	}
+	saysTheTruth(t, p, base)
+}
+
+func TestStatsBytesDoesNotWrap(t *testing.T) {
+	p := NewPool(t, pool.Prototype[Thing]{Name: "a", Bytes: math.MaxInt}, pool.Config{})
+	for range 5 {
+		before := p.Stats().Bytes
+		Get(t, p)
+		AtMost(t, "the bytes before", max(before, math.MaxInt), p.Stats().Bytes)
 	}
 }
 
@@ -157,4 +187,129 @@ func TestStaleRefsDoNotKeepObjectsAlive(t *testing.T) {
 	p.Shrink()
 	heapWithin(t, base, 10_000*64)
 	runtime.KeepAlive(refs)
+}
+
+// scatter spikes a pool to n objects, keeps every 100th and shrinks.
+func scatter[T any](p *pool.Pool[T], n int) {
+	must(p.SpawnN(n, nil))
+	i := 0
+	p.ReleaseFunc(func(*T) bool { i++; return i%100 != 0 })
+	p.Shrink()
+}
+
+func TestShrinkGathersScatteredIdleObjects(t *testing.T) {
+	for name, shrink := range map[string]func(*things){
+		"Shrink":      func(p *things) { p.Shrink() },
+		"ShrinkAfter": func(p *things) { p.Tick(time.Hour); p.Tick(time.Hour) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := plainPool(t, pool.Config{Initial: 2000, ShrinkAfter: time.Hour})
+			whenNew := p.Stats().Bytes
+			scatter(p, 200_000)
+			var last *Thing
+			for r, obj := range p.All() {
+				last, obj.HP = obj, 7
+				r.Release()
+			}
+			shrink(p)
+			AtMost(t, "bytes", p.Stats().Bytes, 2*whenNew)
+			Equal(t, "a released object's field, with nothing destroyed", last.HP, 7)
+			Holds(t, p, 0, 2000)
+			NoError(t, p.Audit(true))
+		})
+	}
+}
+
+func TestNothingPinsADroppedBlock(t *testing.T) {
+	for _, inALoop := range []bool{false, true} {
+		base := LiveHeap()
+		p := NewPool(t, pool.Prototype[[64]byte]{Name: "a"}, pool.Config{})
+		scatter(p, 500_000)
+		replace := func() {
+			for r := range p.All() {
+				r.Release()
+				must(p.Get())
+			}
+			p.Shrink()
+		}
+		for range p.InOrder() {
+			if inALoop {
+				replace()
+			}
+			break
+		}
+		if !inALoop {
+			replace()
+		}
+		saysTheTruth(t, p, base)
+		AtMost(t, "bytes", p.Stats().Bytes, 5000*120)
+	}
+}
+
+func TestShrinkLetsGoOfWhatTheRemainingIdleObjectsPointedTo(t *testing.T) {
+	type actor struct{ level *Level }
+	for name, shrink := range map[string]func(*pool.Pool[actor]){
+		"Shrink":      func(p *pool.Pool[actor]) { p.Shrink() },
+		"Trim":        func(p *pool.Pool[actor]) { p.Trim(1) },
+		"Resize":      func(p *pool.Pool[actor]) { NoError(t, p.Resize(8, 8)) },
+		"ShrinkAfter": func(p *pool.Pool[actor]) { p.Tick(time.Hour); p.Tick(time.Hour) },
+	} {
+		for _, debug := range []bool{false, true} {
+			p := NewPool(t, pool.Prototype[actor]{Name: "a"}, pool.Config{Initial: 8, ShrinkAfter: time.Hour, Debug: debug})
+			level, collected := NewLevel()
+			must(p.SpawnN(20, func(_ int, a *actor) { a.level = level }))
+			p.ReleaseAll()
+			shrink(p)
+			Equal(t, name+": the level is garbage", collected(), true)
+			GetN(t, p, 8) // Debug does not take the clearing for a stale write
+		}
+	}
+}
+
+func TestBookkeepingShrinksToInitialAndNotToNothing(t *testing.T) {
+	for _, n := range []int{1, 10, 10_000} {
+		p := plainPool(t, pool.Config{Initial: n, Max: n, WhenFull: pool.RecycleOldest})
+		NoAllocs(t, "a level and its shrink", func() {
+			must(p.SpawnN(n, nil))
+			for r := range p.InOrder() {
+				r.ReleaseAfter(time.Duration(p.Len()) * time.Second)
+			}
+			p.ReleaseAll()
+			p.Shrink()
+		})
+	}
+}
+
+func TestShrinkOfOneObjectAllocatesAboutOneBlock(t *testing.T) {
+	p := NewPool(t, pool.Prototype[[64]byte]{Name: "a"}, pool.Config{})
+	must(p.SpawnN(128_000, nil))
+	bytes, _ := Allocated(func() func() { return func() { must(p.Get()).Release(); p.Shrink() } })
+	AtMost(t, "bytes allocated", bytes, 5000)
+}
+
+func TestEndingLargeObjectsAllocatesNothing(t *testing.T) {
+	type large = [1 << 20]byte
+	for name, end := range map[string]func(*pool.Pool[large]){
+		"Shrink": func(p *pool.Pool[large]) { p.ReleaseAll(); p.Shrink() },
+		"Close":  func(p *pool.Pool[large]) { p.Close() },
+	} {
+		bytes, _ := Allocated(func() func() {
+			p := NewPool(t, pool.Prototype[large]{Name: "a"}, pool.Config{})
+			must(p.SpawnN(20, nil))
+			return func() { end(p) }
+		})
+		Equal(t, name+": bytes allocated", bytes, 0)
+	}
+}
+
+func TestFewTimersTakeLittleMemory(t *testing.T) {
+	for _, initial := range []int{0, 10} {
+		p := plainPool(t, pool.Config{Initial: initial})
+		refs := GetN(t, p, 10)
+		before := p.Stats().Bytes
+		for _, r := range refs {
+			r.ReleaseAfter(time.Second)
+		}
+		AtMost(t, "extra bytes", p.Stats().Bytes-before, 1500)
+	}
 }

@@ -1,7 +1,6 @@
 package pool_test
 
 import (
-	"flag"
 	"maps"
 	"slices"
 	"testing"
@@ -16,14 +15,7 @@ import (
 // TestPoolMatchesAPlainMap runs random calls on a pool with random options, and
 // compares it with the model after each one. The calls are in model_ops_test.go.
 func TestPoolMatchesAPlainMap(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "400", "rapid.steps": "60"} {
-		given := false
-		flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
-		if !given {
-			NoError(t, flag.Set(name, value))
-		}
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	CheckModel(t, func(t *rapid.T) {
 		m := newModel(t)
 		t.Repeat(map[string]func(*rapid.T){"call": func(*rapid.T) { m.call() }, "": func(*rapid.T) { m.compare() }})
 		m.close()

@@ -14,75 +14,37 @@ func (p *Pool[T]) Warm(n int) (int, error) {
 		return 0, nil
 	}
 	p.lock()
-	made, err := p.warm(n)
-	p.unlock()
-	return made, err
+	defer p.unlock()
+	return p.warm(n)
 }
 
 func (p *Pool[T]) warm(n int) (made int, err error) {
 	// Bounded, because hooks may destroy objects as fast as they are made.
-	n = min(n, p.initial)
-	for ; made < n && !p.closed && p.store.size < p.initial; made++ {
-		at, err := p.create()
-		if err != nil {
+	for n = min(n, p.initial); made < n && !p.closed && p.store.size < p.initial; made++ {
+		if err := p.createIdle(p.reserveEmpty()); err != nil {
 			return made, err
 		}
-		p.shelve(at)
 	}
-	if p.closed {
-		return made, ErrClosed
-	}
-	if made > 0 && p.store.size >= p.initial {
-		p.store.tidy() // growth is over, so what was allocated ahead can go
-	}
-	return made, nil
+	return made, p.unusable()
 }
 
-// Shrink destroys idle objects until active + idle is Initial or none is idle,
-// and returns how many. It never touches an active object.
-//
-// What those objects pointed to is garbage at once. Their own memory follows when
-// their block of up to 64 is empty. Spare storage for timers and InOrder is
-// given back too.
-func (p *Pool[T]) Shrink() int { return p.Trim(math.MaxInt) }
-
-// Trim is Shrink, but destroys at most n objects.
-func (p *Pool[T]) Trim(n int) (destroyed int) {
-	if n <= 0 {
-		return 0
+// createIdle makes an object in a reserved slot, and shelves it.
+func (p *Pool[T]) createIdle(at slot[T]) (err error) {
+	built := false
+	defer func() {
+		if !built {
+			p.giveUp(at)
+		}
+	}()
+	if p.proto.OnCreate == nil {
+		*at.object() = p.proto.Value
+	} else if p.unlocked(func() { err = p.runOnCreate(at) }); err != nil {
+		return err
 	}
-	p.lock()
-	p.trim(n, link.Floor{}, &destroyed)
-	p.unlock()
-	return destroyed
-}
-
-// surplus is how many idle objects can go before Initial or spare is reached.
-func (p *Pool[T]) surplus(spare link.Floor) int {
-	if p.closed || spare.Bytes > 0 && p.bytes() <= spare.Bytes {
-		return 0
-	}
-	return max(0, min(p.store.idle, p.store.active+p.store.idle-max(spare.Objects, p.initial)))
-}
-
-// trim destroys at most n of the surplus, and counts each in destroyed.
-func (p *Pool[T]) trim(n int, spare link.Floor, destroyed *int) {
-	// Bounded, because hooks may create objects as fast as they are destroyed.
-	for n = min(n, p.store.size); n > 0 && p.surplus(spare) > 0; n-- {
-		*destroyed++
-		p.destroyIdle()
-	}
-	p.tidy()
-}
-
-// destroyIdle takes from the top, so that high blocks drain.
-func (p *Pool[T]) destroyIdle() {
-	at := p.store.highestIdle()
-	p.store.takeIdle(at)
-	if p.tracer != nil {
-		p.checkUntouched(at)
-	}
-	p.destroy(at)
+	built = true
+	p.created++
+	p.shelve(at)
+	return nil
 }
 
 // Resize sets Initial and Max, under the rules of Config. A higher Initial is
@@ -101,66 +63,138 @@ func (p *Pool[T]) Resize(initial, max int) error {
 		max = uncapped
 	}
 	p.lock()
-	if p.closed {
-		p.unlock()
-		return ErrClosed
+	defer p.unlock()
+	if err := p.unusable(); err != nil {
+		return err
 	}
 	p.initial, p.max = initial, max
-	if p.overMax() {
-		for !p.closed && p.overMax() && p.store.idle > 0 {
-			p.destroyIdle()
-		}
-		p.tidy()
+	if p.trimToMax(); p.lazy {
+		return nil
 	}
-	var err error
-	if !p.lazy {
-		_, err = p.warm(initial)
-	}
-	p.unlock()
+	_, err := p.warm(initial)
 	return err
 }
 
 // overMax counts objects that are inside a hook too, unless that is OnDestroy.
 func (p *Pool[T]) overMax() bool { return p.store.size-p.dying > p.max }
 
-// checkSize does not need the lock.
-func (p *Pool[T]) checkSize(initial, max int) error {
-	whenFull := Refuse
-	if p.ages != nil {
-		whenFull = RecycleOldest
+func (p *Pool[T]) trimToMax() {
+	destroyed := false
+	for ; !p.closed && p.overMax() && p.store.idle > 0; destroyed = true {
+		p.destroy(p.takeIdle(p.store.highestIdle()))
 	}
-	return p.proto.checkSize(initial, max, whenFull)
-}
-
-// addBlock doubles a small pool's slots, so that it stays small.
-func (p *Pool[T]) addBlock() {
-	want := max(minBlockSlots, p.store.slots, p.initial-p.store.slots)
-	b := p.store.addBlock(min(want, p.fullBlock, p.max))
-	if p.ages != nil {
-		p.ages.links.ensure(slot[T]{b: b}.id()) // now, so that a warm Get never allocates
+	if destroyed {
+		p.tidy(p.max)
+		p.scrub()
 	}
 }
 
-// forgetBlock frees what is kept elsewhere about the slots of a dropped block.
-func (p *Pool[T]) forgetBlock(index int) {
-	p.timers.place.dropPage(index)
-	if p.ages != nil {
-		p.ages.links.dropPage(index)
+// Shrink destroys idle objects until active + idle is Initial or none is idle,
+// and returns how many. It never touches an active object.
+//
+// What those objects pointed to is garbage at once. Their own memory follows when
+// their block of up to 64 is empty. Storage for timers and InOrder is given back
+// too, down to what Initial objects need.
+//
+// Without Reset and OnDestroy, the idle objects that stay are also gathered into as
+// few blocks as can be, and cleared if any object was destroyed.
+func (p *Pool[T]) Shrink() int { return p.Trim(math.MaxInt) }
+
+// Trim is Shrink, but destroys at most n objects. If it stops short of Initial, it
+// may leave the rest of Shrink's work to the call that gets there.
+func (p *Pool[T]) Trim(n int) (destroyed int) {
+	if n > 0 {
+		managed[T]{p}.Trim(n, link.ToInitial, &destroyed)
 	}
-	if p.tracer != nil {
-		p.tracer.traces.dropPage(index)
+	return destroyed
+}
+
+// floor is the size that a trim leaves, or Initial if that is more. Bookkeeping
+// keeps room for as many uses.
+func (p *Pool[T]) floor(goal link.Goal) int {
+	switch goal {
+	case link.ToNeeded:
+		return max(p.initial, p.demand.Needed(p.store.high))
+	case link.ToBudget:
+		return p.demand.Recent(p.store.high)
+	default:
+		return p.initial
 	}
 }
 
-// tidy gives back bookkeeping that was sized for a larger pool.
-func (p *Pool[T]) tidy() {
-	p.store.tidy()
-	p.timers.tidy()
-	p.rosters.tidy(p.store.active)
-	if p.ages != nil {
-		p.ages.links.tidy()
+// surplus is how many idle objects can go before the goal's floor is reached.
+func (p *Pool[T]) surplus(goal link.Goal) int {
+	if p.closed {
+		return 0
 	}
-	if p.tracer != nil {
-		p.tracer.traces.tidy()
+	return max(0, min(p.store.idle, p.store.active+p.store.idle-max(p.initial, p.floor(goal))))
+}
+
+// trim destroys at most n of the surplus, and counts each in destroyed. It takes
+// from the top, so that high blocks drain.
+func (p *Pool[T]) trim(n int, goal link.Goal, destroyed *int) {
+	s, before := &p.store, *destroyed
+	// Bounded, because hooks may create objects as fast as they are destroyed.
+	for n = min(n, s.size); n > 0 && p.surplus(goal) > 0; n-- {
+		if goal == link.ToBudget {
+			if p.reweigh(); !p.scale.Over() {
+				break
+			}
+		}
+		*destroyed++
+		if p.destroy(p.takeIdle(s.highestIdle())); s.oversized() && !p.closed {
+			s.shrink(p.floor(goal))
+		}
+	}
+	// The rest takes time for each idle object, which a small step of a long trim must not.
+	const few = 256
+	complete := p.surplus(goal) == 0
+	if complete {
+		p.tidy(p.floor(goal))
+	}
+	if *destroyed > before && (complete || s.idle <= few) {
+		p.scrub()
+	}
+}
+
+// tidy gives back the memory that takes no destroying, but keeps bookkeeping for keep uses.
+func (p *Pool[T]) tidy(keep int) {
+	if !p.closed {
+		p.gather()
+		p.store.shrink(keep)
+	}
+}
+
+// gather drops the high blocks that hold only idle objects, in trade for empty slots
+// further down. Their memory is left alone, so a released object's fields last.
+func (p *Pool[T]) gather() {
+	s := &p.store
+	for i := s.withIdle.Prev(none); p.interchangeable && i != none && s.withEmpty.First() < i; i = s.withIdle.Prev(i) {
+		b := s.blocks[i]
+		if !b.holdsOnly(b.idle) {
+			continue
+		}
+		if !s.hasSpaceBelow(b) {
+			return
+		}
+		for b.idle != 0 {
+			s.vacate(p.takeIdle(lowest(b, b.idle)))
+			at := s.takeEmpty(s.lowestEmpty())
+			s.putIdle(at)
+			p.seal(at)
+		}
+	}
+}
+
+// scrub clears the idle objects, so that they keep nothing of their last use alive.
+func (p *Pool[T]) scrub() {
+	s := &p.store
+	for i := s.withIdle.First(); p.interchangeable && p.layout.pointers && i != none; i = s.withIdle.Next(i + 1) {
+		for mask := s.blocks[i].idle; mask != 0; mask &= mask - 1 {
+			at := lowest(s.blocks[i], mask)
+			p.checkSeal(at)
+			at.zero()
+			p.seal(at)
+		}
 	}
 }

@@ -7,55 +7,58 @@ import (
 	"github.com/gamepool/gamepool/internal/link"
 )
 
+// ReleaseAfter makes Tick release this use once d of game time has passed, and
+// reports whether the use is active. With d at or below zero that is the next
+// Tick. The timer replaces an earlier one and dies with the use.
+//
+// A timer is a lifetime. It fires at the end of a tick and what was left of that
+// tick is not carried over, so a chain of timers drifts.
+func (r Ref[T]) ReleaseAfter(d time.Duration) bool {
+	if r.b == nil {
+		return false
+	}
+	p := r.b.owner
+	p.lock()
+	defer p.unlock()
+	if !r.current() {
+		return false
+	}
+	p.timers.Set(r.slot().id(), r.slot().width(), d)
+	return true
+}
+
 // Tick advances the pool's game time by dt; a negative dt counts as zero. It
 // releases the uses whose timers are due, earliest first and ties in the order
 // they were set, and then applies Config.ShrinkAfter. A timer that is set
-// during Tick waits for the next one.
+// during Tick counts from its end, and waits for the next one. If a hook panics
+// no time is lost, and the next Tick releases the rest.
+//
+// Rounding costs no frame: a second is 60 ticks of time.Second/60. For that, a dt of
+// 100µs or more counts as a nanosecond longer unless it is a round number: whole
+// milliseconds, or an exact fraction of a second.
 //
 // A manager ticks its pools: do not tick them as well.
 func (p *Pool[T]) Tick(dt time.Duration) {
 	p.lock()
-	d := p.advance(dt)
-	if needed := (link.Floor{Objects: d.WindowHigh}); d.WindowEnded && p.surplus(needed) > 0 {
-		p.trim(math.MaxInt, needed, new(int))
+	defer p.unlock()
+	if p.advance(dt); p.expire() {
+		p.trim(math.MaxInt, link.ToNeeded, new(int))
 	}
-	p.unlock()
 }
 
-func (p *Pool[T]) advance(dt time.Duration) link.Demand {
-	dt = max(dt, 0)
-	if p.tracer != nil {
-		p.tracer.now = p.tracer.now.add(dt)
-	}
-	mark := p.timers.advance(dt)
-	for id, due := p.timers.due(mark); due; id, due = p.timers.due(mark) {
+func (p *Pool[T]) advance(dt time.Duration) {
+	p.timers.Advance(dt)
+	p.demand.Clock.Advance(dt)
+}
+
+// expire releases what is due and ends the frame. It reports whether a ShrinkAfter
+// window ends with it.
+func (p *Pool[T]) expire() (windowEnded bool) {
+	for id, due := p.timers.Due(); due; id, due = p.timers.Due() {
+		p.expired++
 		p.release(p.store.slot(id))
 	}
-	high := p.store.high
+	windowEnded = p.demand.EndFrame(p.store.high)
 	p.store.high = p.store.active
-	return p.demand.advance(dt, high)
-}
-
-// demand keeps the highest active count over two spans. A hand-out only updates
-// store.high, which each tick folds in here.
-type demand struct {
-	peak       int // from New to the last tick
-	windowHigh int // from the start of the ShrinkAfter window to the last tick
-
-	window, elapsed time.Duration // ShrinkAfter, and how much of it has passed
-}
-
-// advance adds a frame that lasted dt and had at most high objects active.
-func (d *demand) advance(dt time.Duration, high int) link.Demand {
-	d.peak, d.windowHigh = max(d.peak, high), max(d.windowHigh, high)
-	report := link.Demand{High: high, WindowHigh: d.windowHigh}
-	switch {
-	case d.window <= 0:
-	case dt >= d.window-d.elapsed:
-		report.WindowEnded = true
-		d.elapsed, d.windowHigh = 0, 0
-	default:
-		d.elapsed += dt
-	}
-	return report
+	return windowEnded
 }

@@ -1,7 +1,9 @@
 package pool_test
 
 import (
+	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -80,4 +82,69 @@ func TestHugeDurationsDoNotWrap(t *testing.T) {
 		Equal(t, "active in the end", r.Active(), false)
 		p.Tick(math.MaxInt64)
 	}
+}
+
+// ticksUntil counts the ticks of dt after which done is true.
+func ticksUntil(p *things, dt time.Duration, done func() bool) (n int) {
+	for ; !done(); n++ {
+		p.Tick(dt)
+	}
+	return n
+}
+
+func TestRoundingOfDtCostsNoFrame(t *testing.T) {
+	for _, rate := range []int{30, 60, 120, 144} {
+		p, dt := plainPool(t, pool.Config{ShrinkAfter: time.Second}), time.Second/time.Duration(rate)
+		Spike(t, p, 1)
+		Equal(t, "ticks in two windows", ticksUntil(p, dt, func() bool { return p.Stats().Idle == 0 }), 2*rate)
+		for d, want := range map[time.Duration]int{time.Second: rate, time.Minute: 60 * rate, 5 * dt: 5} {
+			r := Get(t, p)
+			r.ReleaseAfter(d)
+			Equal(t, "ticks for "+d.String(), ticksUntil(p, dt, func() bool { return !r.Active() }), want)
+		}
+	}
+}
+
+func TestEveryClockWorksAfterAnyAmountOfTime(t *testing.T) {
+	p := plainPool(t, pool.Config{Debug: true, ShrinkAfter: time.Minute})
+	old := Get(t, p)
+	for range 5 {
+		for _, r := range GetN(t, p, 300) {
+			r.ReleaseAfter(time.Hour)
+		}
+		p.Tick(time.Second)
+		Equal(t, "active after a second", p.Len(), 301)
+		Equal(t, "their age", p.Leaks(0)[0].Oldest >= time.Second && len(p.Leaks(time.Second)) > 0, true)
+		p.Tick(math.MaxInt64)
+		p.Tick(time.Minute - time.Second)
+		Holds(t, p, 1, 300)
+		p.Tick(time.Second)
+		Holds(t, p, 1, 0)
+	}
+	Equal(t, "an age beyond any Duration", old.Active() && p.Leaks(0)[0].Oldest == math.MaxInt64, true)
+}
+
+func TestManyTimersFireInExactOrder(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{})
+	random, due := rand.New(rand.NewPCG(1, 1)), map[int]time.Duration{}
+	for _, r := range GetN(t, p, 5000) {
+		due[r.Value().Serial] = time.Duration(random.Int64N(2000)) * 6_000_007 / time.Duration(1+random.IntN(40))
+		r.ReleaseAfter(due[r.Value().Serial])
+	}
+	var order []int
+	l.In(OnRelease, func(obj *Thing) { order = append(order, obj.Serial) })
+	ticksUntil(p, time.Second/60, func() bool { return p.Len() == 0 })
+	Equal(t, "in order", slices.IsSortedFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(due[a], due[b]), a-b) }), true)
+}
+
+func TestTimersThatAPanicLeftFireOnTheNextTick(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{})
+	for _, r := range GetN(t, p, 3) {
+		r.ReleaseAfter(time.Second)
+	}
+	l.In(OnRelease, func(*Thing) { panic("hook") })
+	Panics(t, func() { p.Tick(time.Second) })
+	l.During = nil
+	p.Tick(0)
+	Holds(t, p, 0, 2)
 }

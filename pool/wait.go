@@ -7,7 +7,8 @@ import "context"
 // owed. It returns ctx.Err() once ctx is done, even if there is room, and
 // ErrClosed when the pool closes.
 //
-// On a SingleGoroutine pool nobody else could make room, so Wait is Get.
+// On a SingleGoroutine pool nobody else could make room, so Wait is Get. Nor does it
+// wait in a hook that may recycle no further: see RecycleOldest.
 func (p *Pool[T]) Wait(ctx context.Context) (Ref[T], error) {
 	if err := ctx.Err(); err != nil {
 		return Ref[T]{}, err
@@ -15,29 +16,42 @@ func (p *Pool[T]) Wait(ctx context.Context) (Ref[T], error) {
 	if !p.store.shared {
 		return p.Get()
 	}
-	p.lock()
-	if !p.admit() && !p.awaitTurn(ctx) {
-		p.unlock()
-		return Ref[T]{}, ctx.Err()
-	}
-	return p.handOutAndUnlock(nil)
+	return p.spawnOne(nil, func(wake waiter) error {
+		select {
+		case <-wake:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	})
 }
 
+// waiter is one blocked call of Wait. It holds one signal, which only means "look
+// again": room is counted and never handed over, so a waiter can give up at any time.
+type waiter chan struct{}
+
+// waitFunc blocks until a signal comes, or returns why it gave up.
+type waitFunc func(waiter) error
+
 // awaitTurn blocks until the caller is first in the queue and there is room, or
-// the pool is closed. It returns false if ctx ends first.
-func (p *Pool[T]) awaitTurn(ctx context.Context) (served bool) {
-	w := p.waiters.join()
-	leave := func() { p.waiters.leave(w) }
-	for cancelled := false; !served && !cancelled; {
-		p.unlocked(func() {
-			select {
-			case <-w.wake:
-			case <-ctx.Done():
-				cancelled = true
-			}
-		}, leave)
-		served = !cancelled && (p.closed || p.waiters.first == w && p.room() > 0)
+// the pool is closed.
+func (p *Pool[T]) awaitTurn(wait waitFunc) (err error) {
+	wake := make(waiter, 1)
+	place := p.waiters.PushBack(wake)
+	defer p.waiters.Remove(place)
+	for {
+		p.unlocked(func() { err = wait(wake) })
+		if err != nil || p.closed || p.waiters.Front() == place && p.room() > 0 {
+			return err
+		}
 	}
-	leave()
-	return served
+}
+
+func (p *Pool[T]) wakeFirstWaiter() {
+	if p.closed || p.room() > 0 {
+		select {
+		case p.waiters.Front().Value.(waiter) <- struct{}{}:
+		default:
+		}
+	}
 }

@@ -3,11 +3,17 @@
 package testutil
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
+	"testing/iotest"
+	"weak"
+
+	"github.com/google/uuid"
 
 	"github.com/gamepool/gamepool/pool"
 )
@@ -151,4 +157,46 @@ func NoAllocs(t testing.TB, what string, f func()) {
 func Here() string {
 	_, file, line, _ := runtime.Caller(1)
 	return fmt.Sprintf("%s:%d", file, line)
+}
+
+// Allocated returns the bytes and the objects that f allocates. The count is the whole
+// process's, so it is the least of three runs of what prepare returns.
+func Allocated(prepare func() (f func())) (bytes, objects uint64) {
+	bytes, objects = math.MaxUint64, math.MaxUint64
+	for range 3 {
+		var before, after runtime.MemStats
+		f := prepare()
+		runtime.ReadMemStats(&before)
+		f()
+		runtime.ReadMemStats(&after)
+		bytes, objects = min(bytes, after.TotalAlloc-before.TotalAlloc), min(objects, after.Mallocs-before.Mallocs)
+	}
+	return bytes, objects
+}
+
+// AtMost fails the test if got is above limit.
+func AtMost[V cmp.Ordered](t testing.TB, what string, got, limit V) {
+	t.Helper()
+	if got > limit {
+		t.Fatalf("%s: got %v, want at most %v", what, got, limit)
+	}
+}
+
+// Level stands for something large that a game wants collected.
+type Level [1 << 10]byte
+
+// NewLevel returns a Level, and a function that reports whether it is garbage.
+func NewLevel() (level *Level, collected func() bool) {
+	level = new(Level)
+	w := weak.Make(level)
+	return level, func() bool {
+		runtime.GC()
+		return w.Value() == nil
+	}
+}
+
+// BreakUUIDs makes uuid's random source fail until the test ends.
+func BreakUUIDs(t testing.TB) {
+	uuid.SetRand(iotest.ErrReader(errors.New("no entropy")))
+	t.Cleanup(func() { uuid.SetRand(nil) })
 }

@@ -1,0 +1,62 @@
+package pool
+
+import (
+	"slices"
+	"testing"
+	"unsafe"
+
+	"github.com/gamepool/gamepool/internal/slots"
+)
+
+// dropLog is a book that notes which blocks are dropped.
+type dropLog []int
+
+func (l *dropLog) DropBlock(index int) { *l = append(*l, index) }
+func (*dropLog) Shrink(int)            {}
+func (*dropLog) Bytes() int64          { return 0 }
+
+func TestStoreFillsFromTheBottomAndDropsEmptyBlocks(t *testing.T) {
+	check := func(ok bool, what string) {
+		t.Helper()
+		if !ok {
+			t.Fatal(what)
+		}
+	}
+	var dropped dropLog
+	s := store[int]{books: []book{&dropped}}
+	for id := range slots.ID(3 * blockSlots) {
+		if !s.hasEmpty() {
+			s.addBlock(newBlock[int](nil, blockSlots, 0))
+		}
+		at := s.takeEmpty(s.lowestEmpty())
+		check(at.id() == id, "the lowest empty slot")
+		s.putIdle(at)
+	}
+	before := s.blockBytes
+	for range blockSlots {
+		s.remove(s.takeIdle(s.highestIdle()))
+		s.audit(check)
+	}
+	check(s.blockBytes == before/3*2, "the bytes left")
+	b := newBlock[int](nil, 1, 0)
+	s.addBlock(b)
+	check(slices.Equal(dropped, []int{2}) && b.index == 2, "the dropped block's index")
+}
+
+func TestBlocksAreShorterForLargeObjects(t *testing.T) {
+	var got []int
+	for _, l := range []layout{layoutOf[struct{}](), layoutOf[[64]byte](), layoutOf[[64]*int](), layoutOf[[32]*int](), layoutOf[[4096]byte](), layoutOf[[1 << 20]byte]()} {
+		got = append(got, l.fullBlock)
+	}
+	if got[0] != 64 || got[1] != 64 || got[2] < 63 || got[3] != 63 || got[4] != 8 || got[5] != 1 {
+		t.Fatalf("slots in a block: %v", got)
+	}
+}
+
+func TestHeaderFitsItsSizeClassAndItsHotFieldsOneLine(t *testing.T) {
+	const prefix = 8 // the allocator's
+	var b block[int]
+	if prefix+unsafe.Sizeof(b) > headerBytes || prefix+unsafe.Offsetof(b.stamps) > 64 {
+		t.Fatalf("a header has %d bytes, %d of them before the stamps", unsafe.Sizeof(b), unsafe.Offsetof(b.stamps))
+	}
+}
