@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/jackc/puddle/v2"
 	commons "github.com/jolestar/go-commons-pool/v2"
@@ -14,46 +15,59 @@ import (
 // A burst gets this many objects, resets and touches each, and releases them.
 const burstSize = 1000
 
-func bursts(b *bench) {
-	each := func(burst func()) side { return b.repeated(burstSize, burst) }
-	warm := pool.Config{Initial: burstSize}
-	m, shared := managed(manager.Options{}, warm)
-	_, single := managed(manager.Options{SingleGoroutine: true}, warm)
-	hooked := must(manager.CreatePool(m, pool.Prototype[object]{Name: "hooked", Reset: func(o *object) { *o = object{} }}, warm))
-	ours, std := each(poolBurst(shared)), each(syncBurst(newSyncPool()))
+func (b *bench) each(burst func()) side { return b.repeated(burstSize, burst) }
 
-	b.compare("Burst / `sync.Pool`", 1.0, ours, std)
-	b.compare("Burst / `sync.Pool`, `SingleGoroutine`", 0.5, each(poolBurst(single)), std)
-	b.compare("Burst / `sync.Pool`, with a `Reset` hook", noTarget, each(poolBurst(hooked)), std)
-	b.compare("Burst / `sync.Pool`, by name", noTarget, each(namedBurst(m)), std)
-	b.compare("Burst / `sync.Pool`, with `SpawnN` and `ReleaseAll`", noTarget, each(batchBurst(shared)), std)
-	b.compare("Burst / plain `new`", noTarget, ours, each(newBurst()))
-	b.compare("Burst / hand-written free list", noTarget, ours, each(freeListBurst()))
-	b.compare("Burst / jackc/puddle", noTarget, ours, each(puddleBurst()))
-	b.compare("Burst / go-commons-pool", noTarget, ours, each(commonsBurst()))
+func warmPool(single bool, proto pool.Prototype[object]) *pool.Pool[object] {
+	proto.Name = "object"
+	return must(manager.CreatePool(manager.New(manager.Options{SingleGoroutine: single}), proto, pool.Config{Initial: burstSize + 1}))
+}
+
+func bursts(b *bench) {
+	m, shared := managed(manager.Options{}, pool.Config{Initial: burstSize})
+	std := b.each(syncBurst(newSyncPool()))
+	b.compare("Burst / `sync.Pool`", b.each(poolBurst(shared)), std)
+	b.compare("Burst / `sync.Pool`, `SingleGoroutine`", b.each(poolBurst(warmPool(true, pool.Prototype[object]{}))), std)
+	b.compare("Burst / `sync.Pool`, by name", b.each(namedBurst(m)), std)
+	b.compare("Burst / `sync.Pool`, with `SpawnN` and `ReleaseAll`", b.each(batchBurst(shared)), std)
+	b.compare("One `Get`, then its `Release` / `sync.Pool`", b.each(poolPairs(shared)), b.each(syncPairs(newSyncPool())))
+}
+
+func hookBursts(b *bench) {
+	reset := pool.Prototype[object]{Reset: func(o *object) { *o = object{} }}
+	both := pool.Prototype[object]{Reset: reset.Reset, OnRelease: func(o *object) { o.Life = 0 }}
+	plain, timed := warmPool(false, pool.Prototype[object]{}), warmPool(false, pool.Prototype[object]{})
+	must(timed.Get()).ReleaseAfter(time.Hour)
+	std := b.each(syncBurst(newSyncPool()))
+	b.compare("Burst with `Reset` / `sync.Pool`", b.each(poolBurst(warmPool(false, reset))), std)
+	b.compare("The same, `SingleGoroutine`", b.each(poolBurst(warmPool(true, reset))), std)
+	b.compare("Burst with `Reset` and `OnRelease` / `sync.Pool`", b.each(poolBurst(warmPool(false, both))), std)
+	b.compare("Burst of `Spawn(init)` / `sync.Pool`", b.each(spawnBurst(plain)), std)
+	b.compare("Burst while one other object has a timer / with none", b.each(poolBurst(timed)), b.each(poolBurst(plain)))
+}
+
+func peerBursts(b *bench) {
+	ours := b.each(poolBurst(warmPool(false, pool.Prototype[object]{})))
+	b.compare("Burst / plain `new`", ours, b.each(newBurst()))
+	b.compare("Burst / hand-written free list", ours, b.each(freeListBurst()))
+	b.compare("Burst / jackc/puddle", ours, b.each(puddleBurst()))
+	b.compare("Burst / go-commons-pool", ours, b.each(commonsBurst()))
 }
 
 func contention(b *bench) {
-	together := func(one, other func()) side {
-		const bursts = 20 // enough to dwarf starting the goroutines
-		return b.repeated(2*bursts*burstSize, func() {
-			var wg sync.WaitGroup
-			for _, burst := range []func(){one, other} {
-				wg.Add(1)
-				go func() {
-					defer wg.Done()
-					for range bursts {
-						burst()
-					}
-				}()
+	const bursts = 20 // enough to dwarf starting the goroutines
+	many := func(burst func()) func() {
+		return func() {
+			for range bursts {
+				burst()
 			}
-			wg.Wait()
-		})
+		}
+	}
+	two := func(one, other func()) side {
+		return b.repeated(2*bursts*burstSize, func() { together(many(one), many(other)) })
 	}
 	_, p := managed(manager.Options{}, pool.Config{Initial: 2 * burstSize})
 	std := newSyncPool()
-	b.compare("Bursts from two goroutines / `sync.Pool`", noTarget,
-		together(poolBurst(p), poolBurst(p)), together(syncBurst(std), syncBurst(std)))
+	b.compare("Bursts from two goroutines / `sync.Pool`", two(poolBurst(p), poolBurst(p)), two(syncBurst(std), syncBurst(std)))
 }
 
 // The constructors below are not inlined, because the compiler does not inline
@@ -73,6 +87,42 @@ func poolBurst(p *pool.Pool[object]) func() {
 		}
 		for _, ref := range held {
 			ref.Release()
+		}
+	}
+}
+
+//go:noinline
+func spawnBurst(p *pool.Pool[object]) func() {
+	held := make([]pool.Ref[object], burstSize)
+	return func() {
+		for i := range held {
+			held[i] = must(p.Spawn(func(o *object) { o.Life++ }))
+		}
+		for _, ref := range held {
+			ref.Release()
+		}
+	}
+}
+
+//go:noinline
+func poolPairs(p *pool.Pool[object]) func() {
+	return func() {
+		for range burstSize {
+			ref := must(p.Get())
+			ref.Value().Life++
+			ref.Release()
+		}
+	}
+}
+
+//go:noinline
+func syncPairs(p *sync.Pool) func() {
+	return func() {
+		for range burstSize {
+			o := p.Get().(*object)
+			*o = object{}
+			o.Life++
+			p.Put(o)
 		}
 	}
 }

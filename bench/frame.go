@@ -29,37 +29,38 @@ func settle(systems ...particles.System) {
 }
 
 func frames(b *bench) {
-	for _, c := range []struct {
-		n                  int
-		slice, partitioned float64
-	}{
-		{300, noTarget, noTarget},
-		{10_000, 1.3, 1.0},
-		{b.size(100_000), 1.5, 0.4},
-		{b.size(1_000_000), 1.5, 0.5},
-	} {
-		pooled, slice, partitioned := must(particles.NewPooled(c.n, false)), particles.NewSlice(c.n), particles.NewPartitioned(c.n)
-		settle(pooled, slice, partitioned)
-		ours, name := b.repeated(1, pooled.Frame), "Frame of "+commas(c.n)
+	for _, n := range []int{300, 10_000, b.size(100_000), b.size(1_000_000)} {
+		update, all := must(particles.NewPooled(n, particles.Update)), must(particles.NewPooled(n, particles.All))
+		slice, partitioned := particles.NewSlice(n), particles.NewPartitioned(n)
+		settle(update, all, slice, partitioned)
+		name := " frame of " + commas(n)
 		if runtime.GOARCH == "wasm" {
-			b.compare(name+" on wasm / plain slice", noTarget, ours, b.repeated(1, slice.Frame))
-			continue
+			name += " on wasm"
 		}
-		b.compare(name+" / plain slice", c.slice, ours, b.repeated(1, slice.Frame))
-		b.compare(name+" / partitioned list", c.partitioned, ours, b.repeated(1, partitioned.Frame))
+		b.compareFrames("`Update`"+name+" / plain slice", update, slice)
+		b.compareFrames("`All`"+name+" / plain slice", all, slice)
+		if runtime.GOARCH != "wasm" {
+			b.compareFrames("`Update`"+name+" / partitioned list", update, partitioned)
+		}
 	}
 }
 
-func inOrderFrame(b *bench) {
-	pooled, naive := must(particles.NewPooled(1000, true)), particles.NewNaive(1000)
-	settle(pooled, naive)
-	b.compare("`InOrder` frame of 1,000 / unpooled `[]*T`", 1.6, b.repeated(1, pooled.Frame), b.repeated(1, naive.Frame))
+func (b *bench) compareFrames(name string, ours, theirs particles.System) {
+	b.compare(name, b.repeated(1, ours.Frame), b.repeated(1, theirs.Frame))
+}
+
+func timerFrames(b *bench) {
+	for _, n := range []int{10_000, b.size(100_000)} {
+		timed, counted := must(particles.NewPooled(n, particles.Timers)), must(particles.NewPooled(n, particles.All))
+		settle(timed, counted)
+		b.compareFrames("Frame of "+commas(n)+" that die by `ReleaseAfter` / by a counted life", timed, counted)
+	}
 }
 
 // wasmFrames builds this program for wasm and has it run the frames under node.
 func wasmFrames(b *bench) {
 	if _, err := exec.LookPath("node"); err != nil {
-		fmt.Println("| Frame on wasm | not run | | node is not installed |")
+		fmt.Println("| Frame on wasm | not run | node is not installed |")
 		return
 	}
 	goroot := strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
@@ -83,8 +84,9 @@ func steadyAllocations(*bench) {
 		name  string
 		frame func()
 	}{
-		{"Allocations in a steady frame, with `Tick`", must(particles.NewPooled(10_000, false)).Frame},
-		{"The same with `InOrder`", must(particles.NewPooled(1000, true)).Frame},
+		{"Allocations in a steady frame, with `Tick`", must(particles.NewPooled(10_000, particles.Update)).Frame},
+		{"The same with `All` and a timer on each", must(particles.NewPooled(10_000, particles.Timers)).Frame},
+		{"The same with `InOrder`", must(particles.NewPooled(1000, particles.InOrder)).Frame},
 		{"The same by name, with timers and a budget", func() {
 			for range 100 {
 				must(manager.Get[object](m, "object")).ReleaseAfter(5 * frameTime)
@@ -104,30 +106,6 @@ func steadyAllocations(*bench) {
 		for range frames {
 			c.frame()
 		}
-		row(c.name, float64(memStats().Mallocs-before), "", 0, fmt.Sprintf("in %d frames", frames))
-	}
-}
-
-// sparseLoop shows that a loop does not pay for idle objects.
-func sparseLoop(b *bench) {
-	idle := b.size(1_000_000)
-	loop := func(idle int, keep func(i int) bool) side {
-		_, p := managed(manager.Options{}, pool.Config{})
-		for i, ref := range fill(p, idle+100) {
-			if !keep(i) {
-				ref.Release()
-			}
-		}
-		return b.repeated(1, func() { touchAll(p) })
-	}
-	alone := loop(0, func(int) bool { return true })
-	name := "`All` over 100 active, with " + commas(idle) + " idle / with none"
-	b.compare(name, 3, loop(idle, func(i int) bool { return i >= idle }), alone)
-	b.compare("The same with each of the 100 in another block", noTarget, loop(idle, func(i int) bool { return i%(idle/100+1) == 0 }), alone)
-}
-
-func touchAll(p *pool.Pool[object]) {
-	for _, obj := range p.All() {
-		obj.Life++
+		row(c.name, float64(memStats().Mallocs-before), "", fmt.Sprintf("in %d frames", frames))
 	}
 }

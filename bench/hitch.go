@@ -26,8 +26,7 @@ func shrinkHitch(b *bench) {
 			return float64(worst)
 		}
 	}
-	b.compare(fmt.Sprintf("Worst tick of a shrink by %s, `TrimPerTick` %s / all at once", commas(n), commas(n/100)),
-		noTarget, worstTick(n/100), worstTick(0))
+	b.compare(fmt.Sprintf("Worst tick of a shrink by %s, `TrimPerTick` %s / all at once", commas(n), commas(n/100)), worstTick(n/100), worstTick(0))
 }
 
 // In a run of waves, perFrame objects are spawned in each of the first frames of
@@ -58,10 +57,10 @@ func waves(b *bench) {
 		}
 	}
 	peak := perFrame * waveSpawnFrames
-	b.compare(fmt.Sprintf("Worst frame in %d waves of %s / plain `new`", waveCount, commas(peak)), noTarget,
+	b.compare(fmt.Sprintf("Worst frame in %d waves of %s / plain `new`", waveCount, commas(peak)),
 		worstFrame(0, func() func(int) { return pooledWaves(peak) }),
 		worstFrame(1, func() func(int) { return allocatedWaves(peak) }))
-	row("Garbage collections in those waves", median(collections[0]), "", noTarget, fmt.Sprintf("%.0f with `new`", median(collections[1])))
+	row("Garbage collections in those waves", median(collections[0]), "", fmt.Sprintf("%.0f with `new`", median(collections[1])))
 }
 
 //go:noinline

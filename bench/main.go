@@ -23,15 +23,22 @@ type group struct {
 
 var groups = []group{
 	{"frame", frames},
-	{"inorder", inOrderFrame},
+	{"timers", timerFrames},
+	{"workers", workers},
+	{"inorder", inOrder},
+	{"nested", nestedLoops},
 	{"wasm", wasmFrames},
 	{"burst", bursts},
+	{"hooks", hookBursts},
+	{"peers", peerBursts},
 	{"contention", contention},
 	{"allocs", steadyAllocations},
 	{"memory", memory},
 	{"sparse", sparseLoop},
 	{"publish", publish},
+	{"events", eventScaling},
 	{"scaling", scaling},
+	{"largest", largestPool},
 	{"lifetimes", lifetimes},
 	{"hitch", shrinkHitch},
 	{"waves", waves},
@@ -69,7 +76,7 @@ func main() {
 
 	if runtime.GOARCH != "wasm" { // there, the rows join the table of the parent process
 		fmt.Printf("%s %s/%s, %d CPUs, %d rounds\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.rounds)
-		fmt.Println("| Measure | Result | Target | Detail |\n|---|---|---|---|")
+		fmt.Println("| Measure | Result | Detail |\n|---|---|---|")
 	}
 	for _, g := range groups {
 		if slices.Contains(wanted, g.name) {

@@ -15,10 +15,7 @@ import (
 // object is 64 bytes.
 type object = particles.Particle
 
-const (
-	frameTime = time.Second / 60
-	noTarget  = -1
-)
+const frameTime = time.Second / 60
 
 type bench struct {
 	rounds int
@@ -63,7 +60,7 @@ func timed(work func()) time.Duration {
 }
 
 // compare prints the median of ours / theirs over interleaved rounds.
-func (b *bench) compare(name string, target float64, ours, theirs side) {
+func (b *bench) compare(name string, ours, theirs side) {
 	ratios, a, z := make([]float64, b.rounds), make([]float64, b.rounds), make([]float64, b.rounds)
 	for i := range ratios {
 		if i%2 == 0 {
@@ -73,21 +70,17 @@ func (b *bench) compare(name string, target float64, ours, theirs side) {
 		}
 		ratios[i] = a[i] / z[i]
 	}
-	row(name, median(ratios), "", target, duration(median(a))+" / "+duration(median(z)))
+	row(name, median(ratios), "", duration(median(a))+" / "+duration(median(z)))
 }
 
 func median(xs []float64) float64 { return slices.Sorted(slices.Values(xs))[len(xs)/2] }
 
-func row(name string, result float64, unit string, target float64, detail string) {
-	goal := ""
-	if target != noTarget {
-		goal = fmt.Sprintf("%g%s", target, unit)
-		if result > target {
-			goal += ", missed"
-		}
-	}
-	fmt.Printf("| %s | %.3g%s | %s | %s |\n", name, result, unit, goal, detail)
+func row(name string, result float64, unit, detail string) {
+	fmt.Printf("| %s | %s%s | %s |\n", name, strconv.FormatFloat(rounded(result), 'f', -1, 64), unit, detail)
 }
+
+// rounded keeps three significant digits.
+func rounded(x float64) float64 { return must(strconv.ParseFloat(fmt.Sprintf("%.3g", x), 64)) }
 
 func duration(ns float64) string {
 	switch {

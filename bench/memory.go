@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"time"
 
 	"github.com/gamepool/gamepool/events"
 	"github.com/gamepool/gamepool/manager"
@@ -15,11 +16,12 @@ func memory(b *bench) {
 	n := b.size(1_000_000)
 	heapPerObject[object]("Heap for each 64-byte object", n)
 	heapPerObject[[8]*int]("The same for an object with pointers", n)
+	timerBytes()
 
-	afterSpike("Heap after a spike to "+commas(n)+", release and shrink / the peak", 1, n, func(_ *manager.Manager, p *pool.Pool[object]) {
+	afterSpike("Heap after a spike to "+commas(n)+", release and shrink / the peak", n, func(_ *manager.Manager, p *pool.Pool[object]) {
 		p.ReleaseAll()
 	})
-	afterSpike("The same with 10% scattered survivors, after one turnover and a second shrink", 20, n, func(m *manager.Manager, p *pool.Pool[object]) {
+	afterSpike("The same with 10% scattered survivors, after one turnover and a second shrink", n, func(m *manager.Manager, p *pool.Pool[object]) {
 		random := rand.New(rand.NewPCG(1, 2))
 		p.ReleaseFunc(func(*object) bool { return random.IntN(10) > 0 })
 		m.Bus().Publish(events.NewShrink("first"))
@@ -39,11 +41,11 @@ func heapPerObject[T any](name string, n int) {
 	before := liveHeap()
 	p := must(manager.CreatePool(manager.New(manager.Options{}), pool.Prototype[T]{Name: "object"}, pool.Config{Initial: n}))
 	heap := liveHeap() - before
-	row(name, heap/float64(n), " B", 80, "")
-	row("Error of its `Stats.Bytes`", 100*math.Abs(float64(p.Stats().Bytes)-heap)/heap, "%", 10, "")
+	row(name, heap/float64(n), " B", "")
+	row("Error of its `Stats.Bytes`", 100*math.Abs(float64(p.Stats().Bytes)-heap)/heap, "%", "")
 }
 
-func afterSpike(name string, target float64, n int, calmDown func(*manager.Manager, *pool.Pool[object])) {
+func afterSpike(name string, n int, calmDown func(*manager.Manager, *pool.Pool[object])) {
 	before := liveHeap()
 	m, p := managed(manager.Options{}, pool.Config{Initial: n / 1000})
 	must(p.SpawnN(n, nil))
@@ -51,6 +53,17 @@ func afterSpike(name string, target float64, n int, calmDown func(*manager.Manag
 	calmDown(m, p)
 	m.Bus().Publish(events.NewShrink("calm"))
 	after := liveHeap() - before
-	row(name, 100*after/peak, "%", target, fmt.Sprintf("%.2f MB / %.1f MB", after/1e6, peak/1e6))
+	row(name, 100*after/peak, "%", fmt.Sprintf("%.2f MB / %.1f MB", after/1e6, peak/1e6))
 	runtime.KeepAlive(m)
+}
+
+func timerBytes() {
+	_, p := managed(manager.Options{}, pool.Config{Initial: 10})
+	refs := fill(p, 10)
+	before := liveHeap()
+	for _, ref := range refs {
+		ref.ReleaseAfter(time.Second)
+	}
+	row("Extra heap for ten timers in a pool of ten", liveHeap()-before, " B", "")
+	runtime.KeepAlive(refs)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -21,7 +22,7 @@ func (b *bench) tenfold(name string, n int, prepare func(n int) (work func())) {
 			return float64(timed(work)) / float64(n)
 		}
 	}
-	b.compare(fmt.Sprintf("%s, each: %s / %s", name, commas(n), commas(n/10)), 3, at(n), at(n/10))
+	b.compare(fmt.Sprintf("%s, each: %s / %s", name, commas(n), commas(n/10)), at(n), at(n/10))
 }
 
 func scaling(b *bench) {
@@ -119,5 +120,49 @@ func publish(b *bench) {
 		}
 		return b.repeated(1, func() { bus.Publish(events.TurnEnded{Turn: 1}) })
 	}
-	b.compare("`Publish` to one subscriber after 10,000 have left / before", 5, afterLeavers(10_000), afterLeavers(0))
+	b.compare("`Publish` to one subscriber after 10,000 have left / before", afterLeavers(10_000), afterLeavers(0))
+}
+
+func eventScaling(b *bench) {
+	b.tenfold("Shrink events that wait under `TrimPerTick`", b.size(5000), func(n int) func() {
+		m, p := managed(manager.Options{TrimPerTick: 1}, pool.Config{})
+		refs := fill(p, n)
+		return func() {
+			for _, ref := range refs { // each event finds one more idle object
+				ref.Release()
+				m.Bus().Publish(events.Shrink{})
+			}
+			for range n {
+				m.Tick(frameTime)
+			}
+		}
+	})
+	b.tenfold("Pools named in one event", b.size(10_000), func(n int) func() {
+		m, all := manyPools(n)
+		var e events.Shrink
+		for _, p := range all {
+			e.Pools = append(e.Pools, p.Name())
+		}
+		return func() { m.Bus().Publish(e) }
+	})
+	b.tenfold("Pools made after `ErrNotFound`", b.size(2000), func(n int) func() {
+		m := manager.New(manager.Options{})
+		return func() {
+			for i := range n {
+				name := fmt.Sprint("pool", i)
+				if _, err := manager.Lookup[object](m, name); errors.Is(err, manager.ErrNotFound) {
+					must(manager.CreatePool(m, pool.Prototype[object]{Name: name}, pool.Config{}))
+				}
+			}
+		}
+	})
+}
+
+func largestPool(b *bench) {
+	pairs := func(idle int) side {
+		p := must(pool.New(pool.Prototype[struct{}]{Name: "empty"}, pool.Config{Initial: idle}))
+		return b.repeated(1, func() { must(p.Get()).Release() })
+	}
+	n := b.size(1 << 26)
+	b.compare("One `Get` and `Release` with "+commas(n)+" idle / with 1,000", pairs(n), pairs(1000))
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"iter"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"sync"
@@ -36,7 +38,7 @@ type token struct {
 // arena is one name in the manager, whose pool is closed and made again.
 type arena struct {
 	name   string
-	hooked bool // otherwise the pool takes the shortcuts
+	hooked bool // otherwise the pool takes the plain fast paths
 
 	// Closing counts as writing the active objects, so holders share this lock while
 	// they touch one. Every call on the pool is made without it.
@@ -133,7 +135,9 @@ func (s *stress) work(a *arena, id int, random *rand.Rand) {
 		return
 	}
 	get := p.Get
-	if how := random.IntN(16); how < 4 {
+	if how := random.IntN(16); how > 12 {
+		get = func() (pool.Ref[token], error) { return p.Spawn(func(*token) { runtime.Gosched() }) }
+	} else if how < 4 {
 		ctx, cancel := context.WithCancel(context.Background())
 		defer cancel()
 		if how == 0 {
@@ -148,19 +152,29 @@ func (s *stress) work(a *arena, id int, random *rand.Rand) {
 	}
 
 	a.touch(ref, func(obj *token) { s.check(obj.owner == 0, "two owners"); obj.owner = id })
-	if how := random.IntN(16); how < 2 {
-		loop, visits := p.All(), 0
-		if how == 0 {
-			loop = p.InOrder()
-		}
-		for r := range loop {
-			if r == ref {
-				visits++
+	if how := random.IntN(24); how < 3 {
+		visits := 0
+		for _, loop := range [][]iter.Seq2[pool.Ref[token], *token]{{p.All()}, {p.InOrder()}, {p.Part(0, 2), p.Part(1, 2)}}[how] {
+			for r := range loop {
+				if r == ref {
+					visits++
+				}
 			}
 		}
 		s.check(visits == 1 || visits == 0 && !ref.Active(), "a loop missed or repeated an active object")
 		s.ops.Add(1)
-	} else if how < 6 {
+	} else if how == 3 {
+		mine, steps := ref.Value(), 0
+		p.Update(func(obj *token) bool {
+			if obj == mine {
+				steps++
+			}
+			return true
+		})
+		s.check(steps == 1 || !ref.Active(), "Update missed or repeated an active object")
+	} else if how < 7 {
+		ref.ReleaseAfter(math.MaxInt64)
+	} else if how < 12 {
 		runtime.Gosched()
 	}
 	a.touch(ref, func(obj *token) { s.check(obj.owner == id, "two owners") })

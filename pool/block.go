@@ -28,9 +28,13 @@ const (
 // it, so it outlives its objects, and it is never reused for others.
 //
 // A slot is in at most one of empty, idle and active. In none, it is busy: reserved
-// by a call that is moving it from one state to another. The fields before stamps
-// fill one cache line.
+// by a call that is moving it from one state to another. The fields after stamps
+// share one cache line.
 type block[T any] struct {
+	// noStamp while not active. Otherwise the number of the hand-out, then the slot
+	// in the low six bits, so it never repeats within a pool and sorts by age.
+	stamps [blockSlots]stampCell
+
 	owner *Pool[T]       // for Ref; the store never follows it
 	first pointerCell[T] // the object array; nil while the block is dropped
 
@@ -42,10 +46,6 @@ type block[T any] struct {
 	index int32  // position in store.blocks
 	slots uint16 // length of the array
 	slack uint16 // bytes that the allocator's rounding added to it
-
-	// noStamp while not active. Otherwise the number of the hand-out, then the slot
-	// in the low six bits, so it never repeats within a pool and sorts by age.
-	stamps [blockSlots]stampCell
 }
 
 // newBlock returns a header without an array.
@@ -60,6 +60,16 @@ func newBlock[T any](owner *Pool[T], slots int, slack uint16) *block[T] {
 // holdsOnly reports whether the slots outside mask are all empty.
 func (b *block[T]) holdsOnly(mask uint64) bool {
 	return bits.OnesCount64(b.empty|mask) == int(b.slots)
+}
+
+// asOld returns the masked slots that are active, with a stamp no newer than horizon.
+func (b *block[T]) asOld(mask, horizon uint64) uint64 {
+	for rest := mask; rest != 0; rest &= rest - 1 {
+		if at := lowest(b, rest); at.stamp().load() > horizon {
+			mask &^= at.bit()
+		}
+	}
+	return mask
 }
 
 func (b *block[T]) bytes() int64 {

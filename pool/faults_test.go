@@ -45,6 +45,10 @@ func faultScript(p *things, init func(*Thing)) []func() error {
 		func() error { return p.Resize(3, 4) },
 		take(p.Get),
 		do(func() { r.Release() }),
+		take(func() (ref, error) { return p.Spawn(init) }), // the fast paths, with a timer to cancel
+		do(func() { r.ReleaseAfter(1); r.Release() }),
+		take(p.Get),
+		do(func() { p.Update(func(*Thing) bool { return false }) }),
 		func() error { return p.Resize(0, 2) },
 		do(func() { p.Tick(10); p.Tick(10) }),
 	}

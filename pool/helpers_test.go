@@ -32,7 +32,7 @@ func ledgerPool(t *testing.T, cfg pool.Config) (*things, *Ledger) {
 	return NewPool(t, l.Prototype("Thing"), cfg), l
 }
 
-// everyPath runs a test through the shortcuts and through the general path, with
+// everyPath runs a test through the fast paths and through the general one, with
 // and without locking.
 func everyPath(t *testing.T, cfg pool.Config, test func(t *testing.T, p *things)) {
 	t.Helper()

@@ -18,12 +18,12 @@ func (p *Pool[T]) InOrder() iter.Seq2[Ref[T], *T] {
 	return func(yield func(Ref[T], *T) bool) {
 		r := p.borrowRoster()
 		for i, ref := range r.refs {
-			if current, first := ref.current(), ref.b.first.Load(); current && first != nil { // as in Ref.Value
+			if !ref.current() {
+				r.strike(i)
+			} else if first := ref.b.first.Load(); first != nil { // as in Ref.Value
 				if !yield(ref, element(first, ref.stamp&slotMask)) {
 					break
 				}
-			} else {
-				r.strike(i)
 			}
 		}
 		p.returnRoster(r)

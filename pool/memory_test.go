@@ -43,6 +43,10 @@ func TestWarmPoolAllocatesNothing(t *testing.T) {
 				_, _, _ = kept.Value(), kept.ID(), p.Stats()
 				p.Tick(1)
 				p.ReleaseFunc(func(obj *Thing) bool { return obj.HP%2 == 0 })
+				p.Update(func(obj *Thing) bool { return obj.HP%5 != hp })
+				for r := range p.Part(1, 2) {
+					r.Release()
+				}
 				p.ReleaseAll()
 			})
 		}

@@ -3,6 +3,7 @@ package pool_test
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -146,16 +147,22 @@ func (m *model) tick() {
 }
 
 func (m *model) releaseSome() {
-	every, start := m.oneOf(0, 1, 2, 3), m.next()
+	every, start, update := m.oneOf(0, 1, 2, 3), m.next(), m.chance(2)
 	dead := func(obj *Thing) bool { return obj.HP%max(every, 1) == 0 }
 	doomed := slices.DeleteFunc(m.oldestFirst(), func(u *use) bool { return !dead(u.obj) })
 	for _, u := range doomed {
 		u.doomed = true
 	}
 	m.predictEnds(len(doomed), false)
-	if every == 0 {
+	switch {
+	case every == 0:
 		m.predict("ReleaseAll", m.p.ReleaseAll(), len(doomed))
-	} else {
+	case update:
+		m.predict("Update", m.p.Update(func(obj *Thing) bool {
+			m.check(obj.HP < start, "Update saw a later use")
+			return !dead(obj)
+		}), len(doomed))
+	default:
 		m.predict("ReleaseFunc", m.p.ReleaseFunc(func(obj *Thing) bool {
 			m.check(obj.HP < start, "ReleaseFunc saw a later use")
 			return dead(obj)
@@ -189,13 +196,17 @@ func (m *model) resize() {
 }
 
 func (m *model) loop() {
-	name := []string{"All", "InOrder"}[m.oneOf(0, 1)]
+	name := []string{"All", "InOrder", "Part"}[m.oneOf(0, 1, 2)]
+	loop := loops[name]
+	if name == "Part" {
+		loop = inThreeShares
+	}
 	before, stopAfter := m.oldestFirst(), m.oneOf(math.MaxInt, math.MaxInt, 1, 5)
 	seen, lastAge := map[*use]bool{}, 0
-	for r, obj := range loops[name](m.p) {
+	for r, obj := range loop(m.p) {
 		u := m.live[r]
 		m.check(u != nil && u.obj == obj && !seen[u] && slices.Contains(before, u), "%s visited what it must not", name)
-		m.check(name == "All" || u.age > lastAge, "InOrder is out of order")
+		m.check(name != "InOrder" || u.age > lastAge, "InOrder is out of order")
 		seen[u], lastAge = true, u.age
 		if m.depth < 3 && m.chance(10) {
 			m.call()
@@ -206,6 +217,20 @@ func (m *model) loop() {
 	}
 	for _, u := range before {
 		m.check(seen[u] || m.live[u.ref] == nil, "%s missed use %d", name, u.tag)
+	}
+}
+
+// inThreeShares begins each share anew, so it has to pass over what began after the first.
+func inThreeShares(p *things) iter.Seq2[ref, *Thing] {
+	return func(yield func(ref, *Thing) bool) {
+		before := visited(p.All())
+		for i := range 3 {
+			for r, obj := range p.Part(i, 3) {
+				if (i == 0 || slices.Contains(before, r)) && !yield(r, obj) {
+					return
+				}
+			}
+		}
 	}
 }
 

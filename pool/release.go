@@ -169,9 +169,6 @@ func (p *Pool[T]) releaseRuns(runs []run[T], c *cursor) (released int) {
 	defer p.unlock()
 	for i := range runs {
 		b, mask := runs[i].b, runs[i].mask
-		if mask == 0 {
-			continue
-		}
 		if !p.fast.plainRelease || !p.fast.calm {
 			for ; mask != 0; mask &= mask - 1 {
 				if at := lowest(b, mask); at.stamp().load() <= c.horizon {
@@ -181,7 +178,10 @@ func (p *Pool[T]) releaseRuns(runs []run[T], c *cursor) (released int) {
 			}
 			continue
 		}
-		if mask = p.olderThan(c, b, mask); mask == 0 {
+		if mask &= b.active; p.store.last > c.horizon {
+			mask = b.asOld(mask, c.horizon)
+		}
+		if mask == 0 { // and the block may be gone
 			continue
 		}
 		for timed := mask & p.timers.InBlock(int(b.index)); timed != 0; timed &= timed - 1 {

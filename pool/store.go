@@ -132,24 +132,34 @@ func (s *store[T]) takeIdle(at slot[T]) slot[T] {
 func (s *store[T]) takeIdleGroup(group []slot[T]) {
 	var blocks [blockSlots]*block[T]
 	found := 0
-	for i, n := s.withIdle.First(), 0; n < len(group); i = s.withIdle.Next(i + 1) {
-		blocks[found] = s.blocks[i]
-		n += bits.OnesCount64(s.blocks[i].idle)
-		found++
-	}
-	k := 0
-	for n := range group {
-		b := blocks[k]
-		group[n] = lowest(b, b.idle)
-		group[n].stamp().load() // fetched now, for activate
-		if b.idle &= b.idle - 1; b.idle == 0 {
-			k++
+	for i, n := s.withIdle.First(), 0; n < len(group); i = s.withIdle.Next(i | 63 + 1) {
+		for members := s.withIdle.From(i); members != 0 && n < len(group); members &= members - 1 {
+			b := s.blocks[i+bits.TrailingZeros64(members)]
+			blocks[found&slotMask] = b
+			n += bits.OnesCount64(b.idle)
+			found++
 		}
 	}
-	for k--; k >= 0; k-- { // downward, so that only the last has to search for a new first
-		s.withIdle.Remove(int(blocks[k].index))
+	k := uint64(0)
+	for n := range group {
+		b := blocks[k&slotMask]
+		group[n] = lowest(b, b.idle)
+		group[n].stamp().load() // fetched now, for activate
+		b.idle &= b.idle - 1
+		k += count(b.idle == 0)
+	}
+	if k > 0 {
+		s.withIdle.RemoveBelow(int(blocks[k-1].index) + 1)
 	}
 	s.idle -= len(group)
+}
+
+// count is for conditions that no processor could predict: it compiles without a branch.
+func count(condition bool) (n uint64) {
+	if condition {
+		n = 1
+	}
+	return n
 }
 
 func (s *store[T]) putIdle(at slot[T]) {

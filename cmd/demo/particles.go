@@ -36,7 +36,7 @@ func runParticles(ctx context.Context, args []string, c *console) error {
 		{"naive", list(particles.NewNaive)},
 		{"two lists", list(particles.NewTwoLists)},
 		{"partitioned", list(particles.NewPartitioned)},
-		{"gamepool", func(n int) (particles.System, error) { return particles.NewPooled(n, false) }},
+		{"gamepool", func(n int) (particles.System, error) { return particles.NewPooled(n, particles.Update) }},
 	} {
 		result, err := measureParticles(ctx, opts, way.build, func(done int) {
 			if !opts.json {

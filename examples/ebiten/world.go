@@ -182,17 +182,18 @@ func (w *world) moveEnemies() {
 }
 
 func (w *world) moveDots() {
-	for ref, d := range w.bullets.All() {
-		if d.pos = d.pos.plus(d.vel); d.pos.near(w.ship, shipRadius) {
-			w.hits++
-			ref.Release()
-		} else if !d.pos.onScreen() {
-			ref.Release()
-		}
-	}
-	w.shots.ReleaseFunc(func(d *dot) bool {
+	ship := w.ship
+	w.bullets.Update(func(d *dot) bool { // short enough to be inlined, which is Update's gain
 		d.pos = d.pos.plus(d.vel)
-		return !d.pos.onScreen()
+		if d.pos.near(ship, shipRadius) {
+			w.hits++
+			return false
+		}
+		return d.pos.onScreen()
+	})
+	w.shots.Update(func(d *dot) bool {
+		d.pos = d.pos.plus(d.vel)
+		return d.pos.onScreen()
 	})
 	for _, d := range w.particles.All() { // timers end these
 		d.pos, d.vel, d.glow = d.pos.plus(d.vel), vec{d.vel.x * .97, d.vel.y*.97 + .01}, d.glow*.98

@@ -7,20 +7,20 @@ import "slices"
 func NewSlice(n int) System {
 	s := &slice{live: make([]Particle, n)}
 	for i := range s.live {
-		s.emit(&s.live[i])
+		s.Emit(&s.live[i])
 	}
 	return s
 }
 
 type slice struct {
-	emitter
+	Emitter
 	live []Particle
 }
 
 func (s *slice) Frame() {
 	live := s.live
 	for i := 0; i < len(live); {
-		if live[i].step() {
+		if live[i].Step() {
 			i++
 			continue
 		}
@@ -28,7 +28,7 @@ func (s *slice) Frame() {
 		live = live[:len(live)-1]
 	}
 	for i := len(live); i < len(s.live); i++ {
-		s.emit(&s.live[i])
+		s.Emit(&s.live[i])
 	}
 }
 
@@ -40,7 +40,7 @@ func (s *slice) Each(visit func(*Particle)) {
 
 // pointers is the live list that the other hand-written systems share.
 type pointers struct {
-	emitter
+	Emitter
 	live []*Particle
 }
 
@@ -48,7 +48,7 @@ func newPointers(n int) pointers {
 	s := pointers{live: make([]*Particle, n)}
 	for i := range s.live {
 		s.live[i] = new(Particle)
-		s.emit(s.live[i])
+		s.Emit(s.live[i])
 	}
 	return s
 }
@@ -68,14 +68,14 @@ type naive struct{ pointers }
 func (s *naive) Frame() {
 	live, kept := s.live, 0
 	for _, p := range live {
-		if p.step() {
+		if p.Step() {
 			live[kept] = p
 			kept++
 		}
 	}
 	for ; kept < len(live); kept++ {
 		live[kept] = new(Particle)
-		s.emit(live[kept])
+		s.Emit(live[kept])
 	}
 }
 
@@ -90,12 +90,12 @@ type twoLists struct {
 
 func (s *twoLists) Frame() {
 	for i := len(s.live) - 1; i >= 0; i-- {
-		if p := s.live[i]; !p.step() {
+		if p := s.live[i]; !p.Step() {
 			s.release(p)
 		}
 	}
 	for _, p := range s.dead {
-		s.emit(p)
+		s.Emit(p)
 	}
 	s.live, s.dead = append(s.live, s.dead...), s.dead[:0]
 }
@@ -114,7 +114,7 @@ type partitioned struct{ pointers }
 func (s *partitioned) Frame() {
 	all, alive := s.live, len(s.live)
 	for i := 0; i < alive; {
-		if all[i].step() {
+		if all[i].Step() {
 			i++
 			continue
 		}
@@ -122,6 +122,6 @@ func (s *partitioned) Frame() {
 		all[i], all[alive] = all[alive], all[i]
 	}
 	for _, p := range all[alive:] {
-		s.emit(p)
+		s.Emit(p)
 	}
 }

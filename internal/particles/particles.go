@@ -21,8 +21,8 @@ const (
 	gravity          = 0.0027
 )
 
-// step moves p by one frame and reports whether it is still alive.
-func (p *Particle) step() bool {
+// Step moves p by one frame and reports whether it is still alive.
+func (p *Particle) Step() bool {
 	p.X += p.VX
 	p.Y += p.VY
 	p.Z += p.VZ
@@ -31,11 +31,12 @@ func (p *Particle) step() bool {
 	return p.Life > 0
 }
 
-// emitter makes particles from their serial number alone, so the order in which
+// Emitter makes particles from their serial number alone, so the order in which
 // a System stores or visits them cannot change the outcome.
-type emitter struct{ serial uint64 }
+type Emitter struct{ serial uint64 }
 
-func (e *emitter) emit(p *Particle) {
+// Emit makes p the next particle.
+func (e *Emitter) Emit(p *Particle) {
 	e.serial++
 	r := mix(e.serial)
 	p.X, p.Y, p.Z = 0, 0, 0
