@@ -80,6 +80,8 @@ func wasmFrames(b *bench) {
 
 func steadyAllocations(*bench) {
 	m, p := managed(manager.Options{TrimPerTick: 100, Budget: 1 << 30}, pool.Config{Initial: 1000})
+	ring := &pooledRing{Pooled: must(particles.NewPooled(1000, particles.Timers))}
+	play(ring)
 	for _, c := range []struct {
 		name  string
 		frame func()
@@ -87,6 +89,7 @@ func steadyAllocations(*bench) {
 		{"Allocations in a steady frame, with `Tick`", must(particles.NewPooled(10_000, particles.Update)).Frame},
 		{"The same with `All` and a timer on each", must(particles.NewPooled(10_000, particles.Timers)).Frame},
 		{"The same with `InOrder`", must(particles.NewPooled(1000, particles.InOrder)).Frame},
+		{"The same with timers and a rollback on each", func() { ring.restore(1); play(ring) }},
 		{"The same by name, with timers and a budget", func() {
 			for range 100 {
 				must(manager.Get[object](m, "object")).ReleaseAfter(5 * frameTime)

@@ -32,6 +32,7 @@ var groups = []group{
 	{"hooks", hookBursts},
 	{"peers", peerBursts},
 	{"contention", contention},
+	{"rewind", rewind},
 	{"allocs", steadyAllocations},
 	{"memory", memory},
 	{"sparse", sparseLoop},

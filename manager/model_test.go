@@ -38,6 +38,8 @@ type world struct {
 	all    []*modelPool // closed ones too
 	now    time.Duration
 
+	history [3]modelSnapshot
+
 	depth      int  // calls under way
 	ticking    bool // in Tick
 	trimming   bool // in its last step
@@ -47,12 +49,13 @@ type world struct {
 }
 
 type modelPool struct {
-	real   *things
-	name   string
-	cfg    pool.Config
-	closed bool
+	real               *things
+	name               string
+	cfg                pool.Config
+	closed, discarding bool
 
-	uses []modelUse // oldest first
+	uses []modelUse        // oldest first
+	ever []pool.Ref[Thing] // those that have ended stay in play
 	idle int
 
 	// What events have asked for lies between these. It falls to the surplus whenever the
@@ -74,6 +77,13 @@ type modelUse struct {
 	due   time.Duration
 	timed bool
 	late  bool // its timer was set during this Tick
+}
+
+// modelSnapshot is a real snapshot beside a copy of the model's uses.
+type modelSnapshot struct {
+	real manager.Snapshot
+	uses map[*modelPool][]modelUse // nil while unsaved
+	now  time.Duration
 }
 
 type modelFrame struct {
@@ -158,7 +168,7 @@ func (w *world) onShrink(e events.Shrink) {
 }
 
 func (w *world) onDestroy(p *modelPool) {
-	if p.closed {
+	if p.closed || p.discarding {
 		return
 	}
 	w.check(p.surplus(0) > 0, "%s went below Initial", p.name)
@@ -226,6 +236,13 @@ func (w *world) compare() {
 			want = append(want, fmt.Sprint(u.ref.ID(), u.tag))
 		}
 		w.check(slices.Equal(got, want), "%s has the uses %v, want %v", p.name, got, want)
+		active := 0
+		for _, r := range p.ever {
+			if r.Active() {
+				active++
+			}
+		}
+		w.check(active == len(p.uses), "%s has %d active Refs", p.name, active)
 		w.check(p.real.Stats().Idle == p.idle, "%s has %d idle, want %d", p.name, p.real.Stats().Idle, p.idle)
 		if w.quota == 0 {
 			w.check(p.owedAtLeast == 0, "%s did not answer an event at once", p.name)

@@ -138,3 +138,15 @@ func TestApplyIsBlamedOnlyForSizes(t *testing.T) {
 		Equal(t, field+": Apply is blamed", strings.Contains(err.Error(), "Apply"), false)
 	}
 }
+
+func TestResetPeaksSizesOneLevelAndChangesNoTrim(t *testing.T) {
+	m := newManager(t, manager.Options{Budget: 1})
+	p := spiked(t, m, "a", pool.Config{ShrinkAfter: frame}, 100)
+	GetN(t, p, 2)
+	m.ResetPeaks()
+	Equal(t, "Peak", p.Stats().Peak, 2)
+	Spike(t, p, 8)
+	m.Tick(frame)
+	Holds(t, p, 2, 98)
+	Equal(t, "advice", m.Advise()["a"].Initial, 15)
+}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+	"weak"
 
 	"github.com/gamepool/gamepool/internal/slots"
 )
@@ -21,15 +22,15 @@ const (
 
 	minBlockSlots = 4
 	maxBlockBytes = 32 << 10 // so that one survivor never pins much memory
-	headerBytes   = 576      // a block header, as the allocator rounds it
+	headerBytes   = 640      // a block header, as the allocator rounds it
 )
 
 // block is the header of up to 64 objects that lie side by side. Refs point at
 // it, so it outlives its objects, and it is never reused for others.
 //
 // A slot is in at most one of empty, idle and active. In none, it is busy: reserved
-// by a call that is moving it from one state to another. The fields after stamps
-// share one cache line.
+// by a call that is moving it from one state to another. The fields from owner
+// to slack share one cache line.
 type block[T any] struct {
 	// noStamp while not active. Otherwise the number of the hand-out, then the slot
 	// in the low six bits, so it never repeats within a pool and sorts by age.
@@ -46,6 +47,10 @@ type block[T any] struct {
 	index int32  // position in store.blocks
 	slots uint16 // length of the array
 	slack uint16 // bytes that the allocator's rounding added to it
+
+	// While it is dropped, the array that it had. A loop may still hold that, so if Restore
+	// brings the block back meanwhile it must get the same one.
+	former weak.Pointer[T]
 }
 
 // newBlock returns a header without an array.
@@ -70,6 +75,19 @@ func (b *block[T]) asOld(mask, horizon uint64) uint64 {
 		}
 	}
 	return mask
+}
+
+// plainStamps is for reading under the lock, where no stamp can change.
+func (b *block[T]) plainStamps() *[blockSlots]uint64 {
+	return (*[blockSlots]uint64)(unsafe.Pointer(&b.stamps))
+}
+
+// nextStretch takes the lowest unbroken stretch of slots out of mask, and returns their objects.
+func (b *block[T]) nextStretch(mask *uint64) []T {
+	from := bits.TrailingZeros64(*mask)
+	above := *mask + 1<<from
+	*mask &= above
+	return unsafe.Slice(b.first.Load(), b.slots)[from:bits.TrailingZeros64(above)]
 }
 
 func (b *block[T]) bytes() int64 {

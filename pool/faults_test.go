@@ -19,9 +19,23 @@ var faults = map[string]fault{
 	"Goexit": func() error { runtime.Goexit(); return nil },
 }
 
-// faultScript reaches every hook, and init, by every route.
-func faultScript(p *things, init func(*Thing)) []func() error {
+// scene chooses a script and its pool.
+type scene struct {
+	whenFull  pool.WhenFull
+	rewinding bool
+}
+
+var scenes = []scene{{pool.Refuse, false}, {pool.RecycleOldest, false}, {pool.Refuse, true}, {pool.RecycleOldest, true}}
+
+// script reaches every hook, and init, by every route.
+func (s scene) script(p *things, l *Ledger, init func(*Thing)) []func() error {
 	var r ref
+	var saved pool.Snapshot[Thing]
+	save := func() error { return p.Save(&saved) }
+	restore := func() error {
+		defer l.Rewound(p)
+		return p.Restore(&saved)
+	}
 	take := func(get func() (ref, error)) func() error {
 		return func() (err error) { r, err = get(); return err }
 	}
@@ -29,6 +43,22 @@ func faultScript(p *things, init func(*Thing)) []func() error {
 	batch := func() error {
 		_, err := p.SpawnN(3, func(_ int, obj *Thing) { init(obj) })
 		return err
+	}
+	if s.rewinding {
+		return []func() error{
+			batch,
+			save,
+			do(func() { p.ReleaseAll() }),
+			func() error { return p.Resize(0, 1) },
+			restore, // makes objects, and brings back more uses than Max
+			do(func() { p.ReleaseAll() }),
+			take(p.Get),
+			save,
+			func() error { return p.Resize(2, 4) },
+			batch,
+			func() error { return p.Resize(0, 2) },
+			restore, // destroys the idle objects above Max
+		}
 	}
 	return []func() error{
 		batch, // idle objects in a group, then a new one
@@ -56,7 +86,7 @@ func faultScript(p *things, init func(*Thing)) []func() error {
 
 // runWithFaults runs the script with faults at the given hook calls, checks the
 // pool after every step, and returns how many hook calls there were.
-func runWithFaults(t *testing.T, whenFull pool.WhenFull, planned map[int]fault) (calls int) {
+func runWithFaults(t *testing.T, in scene, planned map[int]fault) (calls int) {
 	l, suspended, struck := new(Ledger), false, false
 	l.During = func(hook Hook, _ *Thing) error {
 		if suspended {
@@ -86,11 +116,14 @@ func runWithFaults(t *testing.T, whenFull pool.WhenFull, planned map[int]fault) 
 
 	var p *things
 	step(func() (err error) {
-		p, err = pool.New(l.Prototype("Thing"), pool.Config{Initial: 2, Max: 4, WhenFull: whenFull, ShrinkAfter: 10})
+		proto := l.Prototype("Thing")
+		clone := proto.Copy
+		proto.Copy = func(dst, src *Thing) { _ = l.During("Copy", dst); clone(dst, src) }
+		p, err = pool.New(proto, pool.Config{Initial: 2, Max: 4, WhenFull: in.whenFull, ShrinkAfter: 10})
 		return err
 	})
 	if p != nil {
-		for _, f := range faultScript(p, func(obj *Thing) { _ = l.During(Reset, obj) }) {
+		for _, f := range in.script(p, l, func(obj *Thing) { _ = l.During(Reset, obj) }) {
 			step(f)
 			NoError(t, p.Audit(true))
 			s := p.Stats()
@@ -112,26 +145,26 @@ func runWithFaults(t *testing.T, whenFull pool.WhenFull, planned map[int]fault) 
 }
 
 func TestPoolSurvivesAnyOneFault(t *testing.T) {
-	for _, whenFull := range []pool.WhenFull{pool.Refuse, pool.RecycleOldest} {
-		calls := runWithFaults(t, whenFull, nil)
+	for _, in := range scenes {
+		calls := runWithFaults(t, in, nil)
 		Equal(t, "the script reaches many hooks", calls > 45, true)
 		for name, f := range faults {
 			for at := 1; at <= calls; at++ {
-				t.Run(fmt.Sprint(whenFull, name, at), func(t *testing.T) { runWithFaults(t, whenFull, map[int]fault{at: f}) })
+				t.Run(fmt.Sprint(in, name, at), func(t *testing.T) { runWithFaults(t, in, map[int]fault{at: f}) })
 			}
 		}
 	}
 }
 
 func TestPoolSurvivesAnyTwoFaults(t *testing.T) {
-	for _, whenFull := range []pool.WhenFull{pool.Refuse, pool.RecycleOldest} {
+	for _, in := range scenes {
 		for firstName, first := range faults {
 			for secondName, second := range faults {
-				t.Run(fmt.Sprint(whenFull, firstName, secondName), func(t *testing.T) {
-					for i := runWithFaults(t, whenFull, nil); i > 0; i-- {
-						calls := runWithFaults(t, whenFull, map[int]fault{i: first})
+				t.Run(fmt.Sprint(in, firstName, secondName), func(t *testing.T) {
+					for i := runWithFaults(t, in, nil); i > 0; i-- {
+						calls := runWithFaults(t, in, map[int]fault{i: first})
 						for j := i + 1; j <= calls; j++ {
-							runWithFaults(t, whenFull, map[int]fault{i: first, j: second})
+							runWithFaults(t, in, map[int]fault{i: first, j: second})
 						}
 					}
 				})

@@ -49,10 +49,10 @@ func (p *Pool[T]) returnRoster(r roster[T]) {
 // roster lists uses from oldest to newest. It is brought up to date when a loop
 // begins, which visits them all anyway, so hand-outs and releases do nothing for it.
 type roster[T any] struct {
-	refs  []Ref[T] // by stamp; includes every active use at or below seen
-	seen  uint64
-	visit uint64 // the shelf's count of visits when it was last brought up to date
-	drops uint64 // the shelf's count of dropped blocks when refs last had none of theirs
+	refs  []Ref[T] // by stamp; includes every use that was active when it was brought up to date
+	seen  uint64   // the horizon at that time
+	visit uint64   // the shelf's count of visits when it was last brought up to date
+	drops uint64   // the shelf's count of dropped blocks when refs last had none of theirs
 
 	// During a loop, refs[kept:from] is the gap left by the stale uses struck so far.
 	kept, from int
@@ -78,6 +78,28 @@ func (r *roster[T]) refresh(s *store[T], onlyFresh bool) {
 	}
 	slices.SortFunc(r.refs[known:], func(a, b Ref[T]) int { return cmp.Compare(a.stamp, b.stamp) })
 	r.seen = s.horizon()
+	if known > 0 && known < len(r.refs) && r.refs[known].stamp <= r.refs[known-1].stamp {
+		r.merge(known)
+	}
+}
+
+// merge sorts in the uses from refs[known] on, some of which a Restore has brought
+// back. That is quicker than sorting all. Their old entries may still be there.
+func (r *roster[T]) merge(known int) {
+	total := len(r.refs)
+	r.refs = append(r.refs, r.refs[known:]...)
+	added := r.refs[total:]
+	for to, n := total-1, len(added); n > 0; to-- {
+		if known > 0 && r.refs[known-1].stamp > added[n-1].stamp {
+			known--
+			r.refs[to] = r.refs[known]
+		} else {
+			n--
+			r.refs[to] = added[n]
+		}
+	}
+	clear(added)
+	r.refs = slices.Compact(r.refs[:total])
 }
 
 // strike removes refs[i] without moving those after it. Call it with rising i, and
@@ -123,6 +145,8 @@ type rosterShelf[T any] struct {
 	active *int   // the store's count
 	visits uint64 // calls of take; each clears the fresh bits
 	drops  uint64 // blocks ever dropped
+
+	restoredAt uint64 // visits at the last Restore
 }
 
 // maxSpareRosters is how many InOrder loops can overlap without allocating.
@@ -134,7 +158,12 @@ func (h *rosterShelf[T]) take(s *store[T]) (r roster[T]) {
 		r, h.spare[last] = h.spare[last], r
 		h.spare = h.spare[:last]
 	}
-	r.refresh(s, r.visit == h.visits)
+	latest := r.visit == h.visits
+	if !latest && r.visit <= h.restoredAt { // it has no way to tell which old uses came back
+		clear(r.refs)
+		r.refs, r.seen = r.refs[:0], 0
+	}
+	r.refresh(s, latest)
 	h.visits++
 	r.visit = h.visits
 	return r
@@ -146,6 +175,8 @@ func (h *rosterShelf[T]) put(r roster[T]) {
 		h.spare = append(h.spare, r)
 	}
 }
+
+func (h *rosterShelf[T]) restored() { h.restoredAt = h.visits }
 
 func (h *rosterShelf[T]) DropBlock(int) {
 	h.drops++

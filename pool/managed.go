@@ -21,6 +21,9 @@ func (m managed[T]) Attach(o link.Observer, scale *link.Scale) {
 
 func (m managed[T]) CheckSize(initial, max int) error { return m.p.checkSize(initial, max) }
 func (m managed[T]) MaxInitial() int                  { return m.p.maxInitial() }
+func (m managed[T]) NewSnapshot() link.Snapshot       { return &snapshot[T]{pool: m.p} }
+func (m managed[T]) BeginSave() error                 { return m.p.beginSave() }
+func (m managed[T]) EndSave()                         { m.p.endSave() }
 
 func (m managed[T]) Advance(dt time.Duration) {
 	m.p.lock()

@@ -68,7 +68,7 @@ func TestStatsBytesIsCloseToTheTruth(t *testing.T) {
 	t.Run("64 bytes with a pointer", func(t *testing.T) { checkBytes[withPointer[[7]uint64]](t, spike, 80) })
 	t.Run("8 bytes", func(t *testing.T) { checkBytes[int64](t, spike, 20) })
 	t.Run("200 bytes", func(t *testing.T) { checkBytes[[200]byte](t, spike, 240) })
-	t.Run("empty", func(t *testing.T) { checkBytes[struct{}](t, spike, 10) })
+	t.Run("empty", func(t *testing.T) { checkBytes[struct{}](t, spike, 11) })
 	t.Run("16 KiB + 4", func(t *testing.T) { checkBytes[[16<<10 + 4]byte](t, 1000, 20<<10) })
 	t.Run("16 KiB with a pointer", func(t *testing.T) { checkBytes[withPointer[[16 << 10]byte]](t, 1000, 20<<10) })
 	t.Run("32 KiB + 12", func(t *testing.T) { checkBytes[[32<<10 + 12]byte](t, 1000, 41<<10) })

@@ -20,7 +20,7 @@ func (m *model) call() {
 	defer func() { m.depth-- }()
 	ops := []func(){
 		m.get, m.get, m.spawnN, m.spawnN, m.end, m.end, m.end, m.setTimers, m.tick, m.releaseSome,
-		m.trim, m.warm, m.resize, m.loop,
+		m.trim, m.warm, m.resize, m.loop, m.write, m.save, m.restore,
 		func() {
 			if m.chance(15) {
 				m.close()
@@ -117,6 +117,17 @@ func (m *model) end() {
 	m.forget(u)
 }
 
+func (m *model) write() {
+	if u := m.anyUse(); m.live[u.ref] != nil {
+		u.note = m.next()
+		u.obj.Serial = u.note
+	}
+	if m.chance(4) {
+		m.p.ResetPeak()
+		m.want.Peak = m.want.Active
+	}
+}
+
 func (m *model) setTimers() {
 	for range m.oneOf(1, 8) {
 		u, d := m.anyUse(), time.Duration(m.oneOf(-1, 0, 1, 2, 5))
@@ -131,6 +142,7 @@ func (m *model) tick() {
 	due := slices.DeleteFunc(m.oldestFirst(), func(u *use) bool { return u.timer == 0 || u.due > m.now })
 	slices.SortFunc(due, func(a, b *use) int { return cmp.Or(cmp.Compare(a.due, b.due), a.timer-b.timer) })
 	m.predictEnds(len(due), false)
+	m.want.Expired += uint64(len(due))
 	if m.elapsed += max(dt, 0); m.cfg.ShrinkAfter > 0 && m.elapsed >= m.cfg.ShrinkAfter {
 		m.predictTrim(math.MaxInt, m.windowHigh)
 		m.elapsed, m.windowHigh = 0, m.want.Active
@@ -202,10 +214,15 @@ func (m *model) loop() {
 		loop = inThreeShares
 	}
 	before, stopAfter := m.oldestFirst(), m.oneOf(math.MaxInt, math.MaxInt, 1, 5)
-	seen, lastAge := map[*use]bool{}, 0
+	seen, lastAge, start, restores, returns := map[*use]bool{}, 0, m.next(), m.restores, map[*use]int{}
+	for _, u := range before {
+		returns[u] = u.returns
+	}
 	for r, obj := range loop(m.p) {
 		u := m.live[r]
-		m.check(u != nil && u.obj == obj && !seen[u] && slices.Contains(before, u), "%s visited what it must not", name)
+		m.check(u != nil && u.obj == obj && u.age < start, "%s visited what it must not", name)
+		m.check(!seen[u] || u.returns > returns[u], "%s visited use %d twice", name, u.tag)
+		m.check(slices.Contains(before, u) || m.restores > restores, "%s visited a use that had ended", name)
 		m.check(name != "InOrder" || u.age > lastAge, "InOrder is out of order")
 		seen[u], lastAge = true, u.age
 		if m.depth < 3 && m.chance(10) {
@@ -216,7 +233,7 @@ func (m *model) loop() {
 		}
 	}
 	for _, u := range before {
-		m.check(seen[u] || m.live[u.ref] == nil, "%s missed use %d", name, u.tag)
+		m.check(seen[u] || m.live[u.ref] == nil || u.returns > returns[u], "%s missed use %d", name, u.tag)
 	}
 }
 

@@ -25,13 +25,15 @@ func TestPoolMatchesAPlainMap(t *testing.T) {
 
 // use is what the model knows of one Ref.
 type use struct {
-	ref    ref
-	obj    *Thing
-	tag    int // written to HP, and never repeated
-	age    int
-	due    time.Duration
-	timer  int  // order in which it was set; 0 without one
-	doomed bool // a call under way has to end it
+	ref     ref
+	obj     *Thing
+	tag     int // written to HP, and never repeated
+	age     int
+	due     time.Duration
+	timer   int  // order in which it was set; 0 without one
+	doomed  bool // a call under way has to end it
+	note    int  // written to Serial, and changed now and then
+	returns int  // how often a Restore has brought it back
 }
 
 type model struct {
@@ -57,6 +59,9 @@ type model struct {
 
 	depth, spawning, ticking int // calls under way
 	objects                  map[*Thing]bool
+	hooks, restores          int // hooks under way; restores so far
+	rewinding                bool
+	history                  [3]modelSnapshot
 	timerOrder               []*use // the uses that OnRelease saw during a Tick
 }
 
@@ -83,6 +88,9 @@ func newModel(t *rapid.T) *model {
 	}
 	if m.proto.OnCreate != nil || m.chance(4) {
 		m.proto.OnDestroy = m.onDestroy
+	}
+	if m.chance(2) || (m.proto.Reset != nil || m.proto.OnDestroy != nil) && !m.chance(8) {
+		m.proto.Copy = func(dst, src *Thing) { *dst = *src }
 	}
 	m.p = must(pool.New(m.proto, m.cfg))
 	m.want = pool.Stats{Name: "Thing"}
@@ -127,7 +135,7 @@ func (m *model) adopt(r ref, obj *Thing) {
 	}
 	m.check(m.prepared[obj.HP], "an active object that nobody took: %+v", obj)
 	delete(m.prepared, obj.HP)
-	m.live[r] = &use{ref: r, obj: obj, tag: obj.HP, age: m.next()}
+	m.live[r] = &use{ref: r, obj: obj, tag: obj.HP, note: obj.Serial, age: m.next()}
 	m.all = append(m.all, m.live[r])
 }
 
@@ -154,6 +162,7 @@ func (m *model) onDestroy(obj *Thing) {
 }
 
 func (m *model) onRelease(obj *Thing) {
+	m.check(!m.rewinding, "OnRelease in a Save or Restore")
 	uses := m.oldestFirst()
 	if i := slices.IndexFunc(uses, func(u *use) bool { return u.obj == obj }); i >= 0 {
 		u := uses[i]
@@ -171,9 +180,11 @@ func (m *model) onRelease(obj *Thing) {
 }
 
 func (m *model) insideHook() {
-	if m.p == nil || !m.callsBack {
+	if m.p == nil || !m.callsBack || m.rewinding {
 		return
 	}
+	m.hooks++
+	defer func() { m.hooks-- }()
 	m.adoptBatch()
 	if m.depth < 3 && m.chance(12) {
 		m.calledBack, m.vague = true, true
@@ -198,8 +209,10 @@ func (m *model) compare() {
 			m.check(!u.ref.Active() && u.ref.Value() == nil, "use %d was revived", u.tag)
 			continue
 		}
-		m.check(u.ref.Value() == u.obj && u.obj.HP == u.tag && !owners[u.obj], "use %d was lost, moved or doubled", u.tag)
+		m.check(u.ref.Value() == u.obj && *u.obj == Thing{HP: u.tag, Serial: u.note} && !owners[u.obj], "use %d was lost, moved or doubled", u.tag)
 		owners[u.obj] = true
+		left, timed := u.ref.TimeLeft()
+		m.check(timed == (u.timer > 0) && (!timed || left == max(0, u.due-m.now)), "use %d has %v left", u.tag, left)
 	}
 	leaked := 0
 	for _, leak := range m.p.Leaks(0) {

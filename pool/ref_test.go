@@ -1,6 +1,8 @@
 package pool_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"testing"
 	"time"
 
@@ -160,4 +162,13 @@ func TestReleaseCostsTheSameInAPoolOfAnySize(t *testing.T) {
 			Holds(t, p, 0, n)
 		}
 	}
+}
+
+func TestRefsAndPoolsPrintWhatTheyAre(t *testing.T) {
+	p := NewPool(t, Plain("Bolt\n"), pool.Config{Initial: 3})
+	refs := GetN(t, p, 2)
+	refs[0].Release()
+	Equal(t, "text", fmt.Sprint(refs[0], refs[1], refs[1].Any(), ref{}, pool.AnyRef{}, p),
+		`"Bolt\n" #1 (stale) "Bolt\n" #2 "Bolt\n" #2 zero Ref (stale) zero Ref (stale) "Bolt\n": 1 active, 2 idle`)
+	Equal(t, "JSON", string(must(json.Marshal(refs[1]))), "{}") //nolint:staticcheck // programs may rely on just that
 }

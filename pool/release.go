@@ -167,6 +167,9 @@ func (p *Pool[T]) ReleaseAll() (released int) {
 func (p *Pool[T]) releaseRuns(runs []run[T], c *cursor) (released int) {
 	p.lock()
 	defer p.unlock()
+	if c.restores != p.rewind.restores { // other uses, just as old, may be in those slots now
+		return 0
+	}
 	for i := range runs {
 		b, mask := runs[i].b, runs[i].mask
 		if !p.fast.plainRelease || !p.fast.calm {

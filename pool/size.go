@@ -75,8 +75,9 @@ func (p *Pool[T]) Resize(initial, max int) error {
 	return err
 }
 
-// overMax counts objects that are inside a hook too, unless that is OnDestroy.
-func (p *Pool[T]) overMax() bool { return p.store.size-p.dying > p.max }
+// overMax counts objects that are inside a hook too, unless that is OnDestroy. A
+// Restore needs its objects to stay, and trims when it ends.
+func (p *Pool[T]) overMax() bool { return p.store.size-p.dying > p.max && !p.rewind.restoring }
 
 func (p *Pool[T]) trimToMax() {
 	destroyed := false
@@ -124,7 +125,7 @@ func (p *Pool[T]) floor(goal link.Goal) int {
 
 // surplus is how many idle objects can go before the goal's floor is reached.
 func (p *Pool[T]) surplus(goal link.Goal) int {
-	if p.closed {
+	if p.closed || p.rewind.restoring {
 		return 0
 	}
 	return max(0, min(p.store.idle, p.store.active+p.store.idle-max(p.initial, p.floor(goal))))

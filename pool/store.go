@@ -2,6 +2,7 @@ package pool
 
 import (
 	"math/bits"
+	"weak"
 
 	"github.com/gamepool/gamepool/internal/bitset"
 	"github.com/gamepool/gamepool/internal/slots"
@@ -35,6 +36,7 @@ type store[T any] struct {
 	last         uint64 // the latest stamp, without its slot bits
 	high         int    // the highest active since the owner last lowered this
 	shared       bool   // other goroutines may be reading stamps
+	mayComeBack  bool   // there has been a Save, so a dropped block may be restored
 
 	blocks []*block[T] // nil where a block was dropped; the last never is
 
@@ -225,7 +227,11 @@ func (s *store[T]) vacate(at slot[T]) {
 
 // addBlock gives a header an array of empty slots, at the lowest free index.
 func (s *store[T]) addBlock(b *block[T]) {
-	b.first.Store(&make([]T, b.slots)[0])
+	first := b.former.Value()
+	if first == nil {
+		first = &make([]T, b.slots)[0]
+	}
+	b.first.Store(first)
 	s.slots += int(b.slots)
 	s.blockBytes += b.bytes()
 	s.place(b, min(s.gaps.First(), len(s.blocks)))
@@ -235,6 +241,9 @@ func (s *store[T]) dropBlock(b *block[T]) {
 	s.lift(b)
 	s.slots -= int(b.slots)
 	s.blockBytes -= b.bytes()
+	if s.mayComeBack && slots.SizeOf[T]() > 0 {
+		b.former = weak.Make(b.first.Load())
+	}
 	b.first.Store(nil)
 }
 

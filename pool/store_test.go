@@ -56,7 +56,7 @@ func TestBlocksAreShorterForLargeObjects(t *testing.T) {
 func TestHeaderFitsItsSizeClassAndItsHotFieldsOneLine(t *testing.T) {
 	const prefix = 8 // the allocator's
 	var b block[int]
-	if prefix+unsafe.Sizeof(b) > headerBytes || prefix+unsafe.Offsetof(b.owner) < headerBytes-64 {
+	if prefix+unsafe.Sizeof(b) > headerBytes || (prefix+unsafe.Offsetof(b.owner))/64 != (prefix+unsafe.Offsetof(b.slack))/64 {
 		t.Fatalf("a header has %d bytes, %d of them before the hot fields", unsafe.Sizeof(b), unsafe.Offsetof(b.owner))
 	}
 }

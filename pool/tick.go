@@ -27,6 +27,22 @@ func (r Ref[T]) ReleaseAfter(d time.Duration) bool {
 	return true
 }
 
+// TimeLeft returns the game time until this use's timer is due, or false if it has
+// none or has ended. Passed to ReleaseAfter, it takes the same number of ticks. It
+// includes what Tick adds for rounding, so it may be a few nanoseconds short.
+func (r Ref[T]) TimeLeft() (time.Duration, bool) {
+	if r.b == nil {
+		return 0, false
+	}
+	p := r.b.owner
+	p.lock()
+	defer p.unlock()
+	if !r.current() {
+		return 0, false
+	}
+	return p.timers.Left(r.slot().id())
+}
+
 // Tick advances the pool's game time by dt; a negative dt counts as zero. It
 // releases the uses whose timers are due, earliest first and ties in the order
 // they were set, and then applies Config.ShrinkAfter. A timer that is set

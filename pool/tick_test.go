@@ -2,6 +2,7 @@ package pool_test
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -147,4 +148,20 @@ func TestTimersThatAPanicLeftFireOnTheNextTick(t *testing.T) {
 	l.During = nil
 	p.Tick(0)
 	Holds(t, p, 0, 2)
+}
+
+func TestTimeLeftCountsDownAndExpiredCountsTimers(t *testing.T) {
+	everyPath(t, pool.Config{}, func(t *testing.T, p *things) {
+		r, other := Get(t, p), Get(t, p)
+		Equal(t, "without a timer", fmt.Sprint(r.TimeLeft()), "0s false")
+		r.ReleaseAfter(time.Second)
+		other.ReleaseAfter(0)
+		other.Release()
+		p.Tick(300 * time.Millisecond)
+		Equal(t, "with one", fmt.Sprint(r.Any().TimeLeft()), "700ms true")
+		p.Tick(time.Second)
+		Get(t, p).ReleaseAfter(time.Hour)
+		Equal(t, "stale", fmt.Sprint(r.TimeLeft())+fmt.Sprint(ref{}.TimeLeft())+fmt.Sprint(pool.AnyRef{}.TimeLeft()), "0s false0s false0s false")
+		Equal(t, "Expired", p.Stats().Expired, 1)
+	})
 }

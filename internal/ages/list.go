@@ -49,10 +49,17 @@ func (l *List) All(yield func(slots.ID) bool) {
 	}
 }
 
+// CopyFrom makes l the same list as from, in l's own storage.
+func (l *List) CopyFrom(from *List) {
+	l.links.CopyFrom(&from.links)
+	l.oldest, l.newest = from.oldest, from.newest
+}
+
 // Reserve makes room for a block's slots, so that Push does not allocate.
 func (l *List) Reserve(block, width int) { l.links.Reserve(block, width) }
 
-// DropBlock frees what was kept for a block, none of whose slots may be listed.
+// DropBlock frees what was kept for a block, none of whose slots may be listed
+// unless CopyFrom comes next.
 func (l *List) DropBlock(block int) { l.links.DropBlock(block) }
 
 // Shrink frees the storage that neither the listed slots nor keep of them need.

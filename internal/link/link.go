@@ -22,6 +22,9 @@ type Observer interface {
 	Refused(nth uint64)
 	// Closed is called by every Close, before any hook.
 	Closed()
+	// Ticking reports whether the manager's Tick is running. It alone is called with the
+	// pool's lock held, and takes none.
+	Ticking() bool
 }
 
 // Goal says where a trim stops. None goes below Initial.
@@ -59,6 +62,12 @@ type Pool interface {
 	Tidy(Goal)
 	// IdleBytes is the idle objects' share of Stats.Bytes.
 	IdleBytes() int64
+
+	// NewSnapshot returns one without uses.
+	NewSnapshot() Snapshot
+	// BeginSave refuses, or claims the pool until EndSave.
+	BeginSave() error
+	EndSave()
 }
 
 // Door is embedded in pool.Pool. Its method has a private name, so it adds nothing

@@ -103,6 +103,24 @@ func (t *Table[E]) Shrink(keep int) {
 	t.pages = Fit(t.pages, 0)
 }
 
+// CopyFrom makes t hold what from holds, in the pages that t has where they fit.
+func (t *Table[E]) CopyFrom(from *Table[E]) {
+	if t.len == 0 && from.len == 0 {
+		return
+	}
+	for block := range t.pages {
+		t.pages[block].used = 0
+	}
+	for block, p := range from.pages {
+		if p.used != 0 {
+			t.Reserve(block, len(p.entries))
+			copy(t.pages[block].entries, p.entries)
+			t.pages[block].used = p.used
+		}
+	}
+	t.len = from.len
+}
+
 // Bytes returns the memory that the table holds.
 func (t *Table[E]) Bytes() int64 { return BytesOf(t.pages) + int64(t.room)*SizeOf[E]() }
 

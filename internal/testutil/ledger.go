@@ -59,6 +59,19 @@ func (l *Ledger) Prototype(name string) pool.Prototype[Thing] {
 		Reset:     func(obj *Thing) { obj.HP = 0; l.hook(Reset, obj) },
 		OnRelease: func(obj *Thing) { l.hook(OnRelease, obj) },
 		OnDestroy: func(obj *Thing) { l.hook(OnDestroy, obj) },
+		Copy:      func(dst, src *Thing) { dst.HP = src.HP }, // Serial is the object's own
+	}
+}
+
+// Rewound tells l that a Restore has begun and ended uses of p without their hooks.
+func (l *Ledger) Rewound(p *pool.Pool[Thing]) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for serial := range l.last {
+		l.last[serial] = OnRelease
+	}
+	for _, obj := range p.All() {
+		l.last[obj.Serial] = Reset
 	}
 }
 

@@ -34,6 +34,19 @@ func (w *wheel) bucketAt(t gametime.Time) *bucket {
 	return &w.buckets[t.Low()>>bucketBits%bucketCount]
 }
 
+func (w *wheel) copyFrom(from *wheel) {
+	switch {
+	case from.len > 0:
+		if w.buckets == nil {
+			w.buckets = new([bucketCount]bucket)
+		}
+		*w.buckets = *from.buckets
+	case w.len > 0:
+		clear(w.buckets[:])
+	}
+	w.len, w.start = from.len, from.start
+}
+
 // addToWheel reports whether the wheel could take the timer.
 func (q *Queue) addToWheel(id slots.ID, t *timer) bool {
 	w := &q.wheel
