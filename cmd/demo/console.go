@@ -4,11 +4,14 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"time"
+
+	"golang.org/x/term"
 )
 
 // console is everything that the demo knows of the outside.
@@ -38,29 +41,32 @@ func newConsole() *console {
 	}
 }
 
-// isTerminal settles for any character device but the null one, which saves a
-// dependency.
-func isTerminal(f *os.File) bool {
-	info, err := f.Stat()
-	if err != nil || info.Mode()&os.ModeCharDevice == 0 {
-		return false
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// Write notes the first failure, so that what draws need not check each line.
+func (c *console) Write(text []byte) (int, error) {
+	if c.writeErr == nil {
+		if _, err := c.out.Write(text); err != nil {
+			c.writeErr = fmt.Errorf("cannot write the output: %w", err)
+		}
 	}
-	null, err := os.Stat(os.DevNull)
-	return err != nil || !os.SameFile(info, null)
+	if c.writeErr != nil {
+		return 0, c.writeErr
+	}
+	return len(text), nil
 }
 
-func (c *console) printf(format string, args ...any) {
-	if _, err := fmt.Fprintf(c.out, format, args...); c.writeErr == nil {
-		c.writeErr = err
-	}
-}
+func (c *console) printf(format string, args ...any) { _, _ = fmt.Fprintf(c, format, args...) }
+
+// live reports whether there is still somebody to play for.
+func (c *console) live(ctx context.Context) bool { return ctx.Err() == nil && c.writeErr == nil }
 
 func (c *console) warn(format string, args ...any) {
 	_, _ = fmt.Fprintf(c.err, "demo: "+format+"\n", args...) // nowhere is left to report to
 }
 
 func (c *console) printJSON(v any) error {
-	enc := json.NewEncoder(c.out)
+	enc := json.NewEncoder(c)
 	enc.SetIndent("", "  ")
 	return enc.Encode(v)
 }
@@ -84,17 +90,34 @@ func (c *console) progress(label string, done, total int) {
 	}
 }
 
+// typedLine is a line of input, or why there will be no more.
+type typedLine struct {
+	text string
+	err  error
+}
+
+const maxLineBytes = bufio.MaxScanTokenSize
+
 // lines delivers what is typed, until the input ends or ctx does.
-func (c *console) lines(ctx context.Context) <-chan string {
-	lines := make(chan string)
+func (c *console) lines(ctx context.Context) <-chan typedLine {
+	lines := make(chan typedLine)
+	send := func(line typedLine) bool {
+		select {
+		case lines <- line:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
 	go func() {
 		defer close(lines)
-		for scanner := bufio.NewScanner(c.in); scanner.Scan(); {
-			select {
-			case lines <- scanner.Text():
-			case <-ctx.Done():
-				return
-			}
+		scanner := bufio.NewScanner(c.in)
+		for scanner.Scan() && send(typedLine{text: scanner.Text()}) {
+		}
+		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
+			send(typedLine{err: fmt.Errorf("an input line is too long: %d KiB or more", maxLineBytes>>10)})
+		} else if err != nil {
+			send(typedLine{err: fmt.Errorf("cannot read the input: %w", err)})
 		}
 	}()
 	return lines

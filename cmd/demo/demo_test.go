@@ -3,15 +3,18 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 	"unicode/utf8"
 
+	"github.com/gamepool/gamepool/cmd/demo/internal/netplay"
 	. "github.com/gamepool/gamepool/internal/testutil"
 	"github.com/gamepool/gamepool/pool"
 )
@@ -72,7 +75,7 @@ func TestBadFlagOrValueExitsWithTheCause(t *testing.T) {
 		`"rockets"`: {"rockets"}, `"missiles"`: {"-auto", "missiles"}, "-count": {"particles", "-count", "0"},
 		"-frames": {"missiles", "-frames", "1.5"}, "none.json": {"-sizes", filepath.Join(dir, "none.json")},
 		"RecycleOldest": {"-sizes", bad}, "cannot write": {"-save-sizes", filepath.Join(dir, "no", "a.json")},
-		"not a regular file": {"-save-sizes", dir},
+		"-delay": {"rollback", "-delay", "-1"}, "not a regular file": {"-save-sizes", dir},
 	} {
 		o := runOn(t.Context(), nil, args...)
 		Contains(t, o.err, cause)
@@ -98,7 +101,7 @@ func TestTypedGameEndsWithTheSummary(t *testing.T) {
 func TestEveryScreenFits80By24(t *testing.T) {
 	escapes := regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
 	typed := "help\n" + strings.Repeat("x", 300) + "\n" + strings.Repeat("f\na\nw\n", 100)
-	for _, args := range [][]string{{"-seed", "1"}, {"-auto", "-debug"}, {"missiles"}, {"particles", "-count", "500", "-frames", "50"}} {
+	for _, args := range [][]string{{"-seed", "1"}, {"-auto", "-debug"}, {"missiles"}, {"rollback", "-frames", "900"}, {"particles", "-count", "500", "-frames", "50"}} {
 		screens := strings.Split(runOn(t.Context(), strings.NewReader(typed), args...).out, "\x1b[H")
 		Equal(t, "something was drawn", len(screens) > 1, true)
 		for _, screen := range screens {
@@ -146,4 +149,76 @@ func TestFourParticleSystemsAgree(t *testing.T) {
 		return results[3].Checksum
 	}
 	Equal(t, "a frame changes the checksum", checksum("200") == checksum("201"), false)
+}
+
+func TestUndoIsTyped(t *testing.T) {
+	o := runOn(t.Context(), strings.NewReader("undo\nf5\nwait\nwait\nundo\nU\n"), "-seed", "1")
+	Contains(t, o.out, "nothing to undo", "Mage> ", "Taken back: wait.", "after 0 turns")
+}
+
+func TestRollbackPeersAgreeAndOneSeedGivesOneOutput(t *testing.T) {
+	o := piped(t, "rollback")
+	Contains(t, o.out, "rollbacks, the deepest", "█", "all 240 frames match")
+	Equal(t, "the same seed", piped(t, "rollback", "-seed", "1").out, o.out)
+
+	result := func(args ...string) (r rollbackResult) {
+		NoError(t, json.Unmarshal([]byte(piped(t, append([]string{"rollback", "-json", "-frames", "300"}, args...)...).out), &r))
+		return r
+	}
+	late, prompt := result("-delay", "20"), result("-delay", "0")
+	Equal(t, "only the late one rolls back", late.Peers[0].Deepest > 8 && prompt.Peers[0].Rollbacks == 0, true)
+	Equal(t, "the end", late.Checksum == prompt.Checksum && late.Checksum != result("-seed", "2").Checksum, true)
+	Contains(t, disagreement([2]netplay.Report{1: {Differing: 3, FirstBad: 7}}).Error(), "peer 2", "frame 7")
+}
+
+// fullDisk takes a few writes and fails the rest.
+type fullDisk struct{ writes int }
+
+func (d *fullDisk) Write(text []byte) (int, error) {
+	if d.writes++; d.writes > 20 {
+		return 0, errors.New("no space left")
+	}
+	return len(text), nil
+}
+
+func TestOutputThatCannotBeWrittenStopsTheDemo(t *testing.T) {
+	const forEver = "2000000000"
+	sizes := filepath.Join(t.TempDir(), "sizes.json")
+	keyboard, typist := io.Pipe()
+	go func() { _, _ = io.WriteString(typist, strings.Repeat("help\n", 30)) }() // and then never ends
+	for _, args := range [][]string{
+		{"-save-sizes", sizes}, {"-auto"}, {"missiles", "-frames", forEver}, {"rollback", "-frames", forEver}, {"particles", "-count", "10", "-frames", "400"},
+	} {
+		var err strings.Builder
+		pauses := 0
+		code := run(t.Context(), args, &console{
+			in: keyboard, out: new(fullDisk), err: &err, keyboard: true, screen: true, sleep: func(context.Context, time.Duration) { pauses++ },
+		})
+		Equal(t, "exit code", code, 1)
+		AtMost(t, "frames", pauses, 21)
+		Contains(t, err.String(), "cannot write the output", "no space left")
+	}
+	NoError(t, typist.Close())
+	_, err := os.Stat(sizes)
+	ErrorIs(t, err, os.ErrNotExist)
+}
+
+func TestInputThatCannotBeReadIsAnError(t *testing.T) {
+	for cause, keyboard := range map[string]io.Reader{
+		"too long":  strings.NewReader("wait\n" + strings.Repeat("x", maxLineBytes) + "\nwait\n"),
+		"unplugged": iotest.ErrReader(errors.New("unplugged")),
+	} {
+		o := runOn(t.Context(), keyboard)
+		Equal(t, "exit code", o.code, 1)
+		Contains(t, o.err, cause)
+	}
+}
+
+func TestDeviceThatIsNoTerminalIsNotTakenForOne(t *testing.T) {
+	for _, name := range []string{os.DevNull, "/dev/zero"} {
+		if f, err := os.Open(name); err == nil { // not every system has the second
+			Equal(t, name, isTerminal(f), false)
+			NoError(t, f.Close())
+		}
+	}
 }

@@ -12,6 +12,8 @@ import (
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
+
+	"github.com/gamepool/gamepool/cmd/demo/internal/netplay"
 )
 
 type gameOptions struct {
@@ -23,7 +25,7 @@ type gameOptions struct {
 }
 
 func parseGameFlags(args []string, c *console) (o gameOptions, err error) {
-	f := newFlags("demo [missiles | particles]", c)
+	f := newFlags("demo [missiles | particles | rollback]", c)
 	f.Int64Var(&o.seed, "seed", 1, "the same `number` gives the same game; when you play, the default is random")
 	f.count(&o.turns, "turns", 0, 0, math.MaxInt32, "stop after `N` turns; 0 plays to the end")
 	f.BoolVar(&o.auto, "auto", false, "let the game play itself, as it does without a terminal")
@@ -69,6 +71,22 @@ func parseParticleFlags(args []string, c *console) (o particleOptions, err error
 	f := newFlags("demo particles", c)
 	f.count(&o.count, "count", 50_000, 1, 10_000_000, "keep `N` particles alive")
 	f.count(&o.frames, "frames", 400, 1, math.MaxInt32, "run each way for `N` frames")
+	f.BoolVar(&o.json, "json", false, "print only the results, as JSON")
+	err = f.parse(args)
+	return o, err
+}
+
+type rollbackOptions struct {
+	seed          int64
+	frames, delay int
+	json          bool
+}
+
+func parseRollbackFlags(args []string, c *console) (o rollbackOptions, err error) {
+	f := newFlags("demo rollback", c)
+	f.Int64Var(&o.seed, "seed", 1, "the same `number` gives the same inputs and delays")
+	f.count(&o.frames, "frames", 240, 1, math.MaxInt32, "play `N` frames")
+	f.count(&o.delay, "delay", 8, 0, netplay.MaxDelay, "an input reaches the other peer up to `N` frames late")
 	f.BoolVar(&o.json, "json", false, "print only the results, as JSON")
 	err = f.parse(args)
 	return o, err

@@ -3,6 +3,7 @@
 //	demo            a turn-based game whose pools grow and shrink beside the board
 //	demo missiles   a side-scroller that makes a missile only when none is idle
 //	demo particles  one particle system stored four ways, and timed
+//	demo rollback   two peers of a shooter that predict, roll back and must agree
 //
 // Each takes -h. The game's rules, and the code to copy from, are in
 // internal/game.
@@ -36,8 +37,10 @@ func run(ctx context.Context, args []string, c *console) (exitCode int) {
 		err = runMissiles(ctx, args[1:], c)
 	case args[0] == "particles":
 		err = runParticles(ctx, args[1:], c)
+	case args[0] == "rollback":
+		err = runRollback(ctx, args[1:], c)
 	default:
-		err = usageError{fmt.Errorf("no scenario %q; try missiles or particles, or nothing for the game", args[0])}
+		err = usageError{fmt.Errorf("no scenario %q; try missiles, particles or rollback, or nothing for the game", args[0])}
 	}
 	if err == nil || errors.Is(err, flag.ErrHelp) {
 		err = c.writeErr

@@ -24,7 +24,7 @@ func runMissiles(ctx context.Context, args []string, c *console) error {
 	}
 
 	var growth []string
-	for w.Frame < opts.frames && ctx.Err() == nil {
+	for w.Frame < opts.frames && c.live(ctx) {
 		if err := w.Step(); err != nil {
 			return err
 		}

@@ -38,10 +38,11 @@ func runParticles(ctx context.Context, args []string, c *console) error {
 		{"partitioned", list(particles.NewPartitioned)},
 		{"gamepool", func(n int) (particles.System, error) { return particles.NewPooled(n, particles.Update) }},
 	} {
-		result, err := measureParticles(ctx, opts, way.build, func(done int) {
+		result, err := measureParticles(ctx, opts, way.build, func(done int) error {
 			if !opts.json {
 				c.progress(way.name, done, opts.frames)
 			}
+			return c.writeErr
 		})
 		if err != nil {
 			return err
@@ -58,7 +59,7 @@ func runParticles(ctx context.Context, args []string, c *console) error {
 	return nil
 }
 
-func measureParticles(ctx context.Context, opts particleOptions, build func(int) (particles.System, error), progress func(done int)) (r particleResult, err error) {
+func measureParticles(ctx context.Context, opts particleOptions, build func(int) (particles.System, error), progress func(done int) error) (r particleResult, err error) {
 	var empty, before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&empty)
@@ -70,7 +71,9 @@ func measureParticles(ctx context.Context, opts particleOptions, build func(int)
 	// Frames run in batches, so that what progress allocates is not counted.
 	var total time.Duration
 	for done := 0; done < opts.frames; {
-		progress(done)
+		if err := progress(done); err != nil {
+			return r, err
+		}
 		runtime.ReadMemStats(&before)
 		for end := done + max(1, opts.frames/40); done < min(end, opts.frames); done++ {
 			if ctx.Err() != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -49,10 +50,10 @@ func playGame(ctx context.Context, args []string, c *console) error {
 	g.Start()
 	if s.auto {
 		s.playItself(ctx)
-	} else {
-		s.playTyped(ctx)
+	} else if err := s.playTyped(ctx); err != nil {
+		return err
 	}
-	if err := s.report(); err != nil {
+	if err := cmp.Or(s.report(), c.writeErr); err != nil { // sizes from a game that was cut short would be too low
 		return err
 	}
 	return saveSizes(opts.saveSizes, m.Advise())
@@ -72,7 +73,7 @@ func (s *match) load(ctx context.Context) error {
 }
 
 func (s *match) running(ctx context.Context) bool {
-	return !s.game.Over() && ctx.Err() == nil && (s.turns == 0 || s.game.State.Turn() < s.turns)
+	return !s.game.Over() && s.console.live(ctx) && (s.turns == 0 || s.game.State.Turn() < s.turns)
 }
 
 func (s *match) playItself(ctx context.Context) {
@@ -89,27 +90,32 @@ func (s *match) playItself(ctx context.Context) {
 	}
 }
 
-func (s *match) playTyped(ctx context.Context) {
+func (s *match) playTyped(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	c, lines := s.console, s.console.lines(ctx)
-	const hint = "Type a cell to move, then a(ttack), f(lare) or w(ait). Also: help, quit."
+	const hint = "Type a cell to move, then a(ttack), f(lare) or w(ait). Also: undo, help, quit."
 	screen := append(s.frame(), hint)
 	for s.running(ctx) {
 		c.show(screen)
-		c.printf("%s> ", s.game.Hero().Name)
+		if c.printf("%s> ", s.game.Hero().Name); c.writeErr != nil {
+			break
+		}
 		line := "quit"
 		select {
 		case typed, open := <-lines:
+			if typed.err != nil {
+				return typed.err
+			}
 			if open {
-				line = typed
+				line = typed.text
 			}
 		case <-ctx.Done():
 		}
 
 		switch strings.ToLower(strings.TrimSpace(line)) {
 		case "q", "quit", "exit":
-			return
+			return nil
 		case "h", "help", "?":
 			screen = strings.Split(helpText, "\n")
 		default:
@@ -120,6 +126,7 @@ func (s *match) playTyped(ctx context.Context) {
 			screen = append(s.frame(), note)
 		}
 	}
+	return nil
 }
 
 const helpText = `Hold out against four waves. Your heroes take turns, then the enemies move.
@@ -128,6 +135,7 @@ const helpText = `Hold out against four waves. Your heroes take turns, then the 
   attack     attack the nearest enemy, or name a cell: a h5
   flare      throw a flare at the nearest enemy, or name a cell: f h5
   wait       end the turn and heal 1
+  undo       take back the last command; repeat it to go further back
   quit       end with the summary, as Ctrl-C and Ctrl-D do
 
   K  Knight  strikes every enemy within one cell for 3

@@ -7,10 +7,20 @@ import (
 	"strings"
 )
 
-// Do carries out one typed command: a cell to move to, or move, attack, flare or
-// wait, by name or first letter. A wrong one is an error and costs no turn.
+// Do carries out one typed command: a cell to move to, or move, attack, flare, wait
+// or undo, by name or first letter. A wrong one is an error and costs no turn.
 func (g *Game) Do(command string) error {
 	words := strings.Fields(strings.ToLower(command))
+	if len(words) == 0 || words[0] != "u" && words[0] != "undo" {
+		return g.undoably(strings.Join(words, " "), func() error { return g.do(words) })
+	}
+	if len(words) > 1 {
+		return errors.New("undo takes back one command; repeat it for more")
+	}
+	return g.undo()
+}
+
+func (g *Game) do(words []string) error {
 	switch {
 	case g.Over():
 		return errors.New("the game is over")

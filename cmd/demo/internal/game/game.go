@@ -31,12 +31,19 @@ type Game struct {
 	grunts, bats *pool.Pool[Enemy] // for Leaks: waves ask for these by name
 	bosses       *pool.Pool[boss]
 
+	standing
+	random  *rand.Rand // draws from standing.source
+	history []*moment  // one for each command that Undo can take back, oldest first
+}
+
+// standing is all of a game's state that is outside its pools and State.
+type standing struct {
 	Heroes []*Hero
 	Wave   int  // 1 to Waves
 	Won    bool // meaningful once Over
 	Moved  bool // the hero has moved in this turn
 
-	random   *rand.Rand
+	source   rand.PCG
 	current  int             // index of the hero whose turn it is
 	light    pool.Ref[Light] // that hero's
 	enemies  []pool.AnyRef   // oldest first; stale ones are dead
@@ -49,11 +56,11 @@ type News string
 // New creates the game's pools in m. Call Load next.
 func New(m *manager.Manager, seed uint64, debug bool) (*Game, error) {
 	g := &Game{
-		Manager: m,
-		State:   events.NewGameState(m.Bus(), events.ShrinkOn{Phases: []events.Phase{events.LevelEnd}}),
-		Heroes:  newHeroes(),
-		random:  rand.New(rand.NewPCG(seed, 0)),
+		Manager:  m,
+		State:    events.NewGameState(m.Bus(), events.ShrinkOn{Phases: []events.Phase{events.LevelEnd}}),
+		standing: standing{Heroes: newHeroes(), source: *rand.NewPCG(seed, 0)},
 	}
+	g.random = rand.New(&g.source)
 	if err := g.createPools(debug); err != nil {
 		return nil, err
 	}

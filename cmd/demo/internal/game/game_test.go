@@ -7,6 +7,7 @@ import (
 	"github.com/gamepool/gamepool/events"
 	"github.com/gamepool/gamepool/internal/testutil"
 	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/pool"
 )
 
 func started(t *testing.T, seed uint64, sizes manager.Sizes) *Game {
@@ -118,4 +119,71 @@ func TestTightestSizesStillGiveAGameThatEnds(t *testing.T) {
 	g := started(t, 1, sizes)
 	g.playOut(t)
 	testutil.Equal(t, "grunts were refused", g.Manager.Stats()[3].Refused > 0, true)
+}
+
+// picture is everything that a player could see or that could affect play.
+func (g *Game) picture() string {
+	text := fmt.Sprint(g.State.Phase(), g.State.Turn(), g.Wave, g.Won, g.Moved, g.current, g.incoming, g.source, g.light.Value())
+	for _, h := range g.Heroes {
+		text += fmt.Sprint(*h)
+	}
+	for _, e := range g.Enemies() {
+		text += fmt.Sprint(*e)
+	}
+	for _, m := range g.Missiles.InOrder() {
+		text += fmt.Sprint(m.At, m.aim, enemyOf(m.target))
+	}
+	return text + listed(g.Lights) + listed(g.Sparks) + listed(g.Scorches)
+}
+
+func listed[T any](p *pool.Pool[T]) (text string) {
+	for ref, obj := range p.InOrder() {
+		left, _ := ref.TimeLeft()
+		text += fmt.Sprint(*obj, left)
+	}
+	return text
+}
+
+// fight makes one command, as a player would.
+func (g *Game) fight() {
+	if len(g.Enemies()) > 0 && g.Do(g.bestStand(g.Hero()).String()) == nil {
+		return
+	}
+	_ = g.State.Turn()%7 == 0 && g.Do("flare") == nil || g.Do("attack") == nil || g.Do("wait") == nil
+}
+
+func TestUndoTakesBackCommandsAcrossTurnsWavesAndTheEnd(t *testing.T) {
+	g, straight := started(t, 3, nil), started(t, 3, nil)
+	testutil.Contains(t, fmt.Sprint(g.Do("undo")), "nothing to undo")
+	testutil.Contains(t, fmt.Sprint(g.Do("undo 2")), "repeat it")
+	shrunk := testutil.Record[events.Shrunk](t, g.Manager.Bus())
+	pictures := []string{g.picture()}
+	for !straight.Over() {
+		straight.fight()
+		pictures = append(pictures, straight.picture())
+		g.fight()
+		now, back := len(pictures)-1, min(len(pictures)-1, 1+len(pictures)%5)
+		for i := 1; i <= back; i++ {
+			testutil.Equal(t, "a wrong command is no step", g.Do("dance") != nil, true)
+			testutil.NoError(t, g.Do("u"))
+			testutil.Equal(t, "the game after an undo", g.picture(), pictures[now-i])
+		}
+		for range back {
+			g.fight()
+		}
+		testutil.Equal(t, "the game played again", g.picture(), pictures[now])
+	}
+	testutil.Equal(t, "it crossed shrinks and met the boss", len(shrunk.Take()) > 0 && g.Wave == Waves, true)
+}
+
+func TestUndoKeepsOnlySoManySteps(t *testing.T) {
+	g, steps := started(t, 1, nil), 0
+	for range UndoSteps + 5 {
+		g.Heroes[0].HP = 99
+		testutil.NoError(t, g.Do("wait"))
+	}
+	for g.Do("undo") == nil {
+		steps++
+	}
+	testutil.Equal(t, "steps back", steps, UndoSteps)
 }

@@ -75,6 +75,7 @@ func (g *Game) createPools(debug bool) error {
 		Name:     "Boss",
 		OnCreate: func(b *boss) error { b.sprites = make([]byte, bossSpriteBytes); return nil },
 		Reset:    func(b *boss) { b.Enemy = Enemy{Name: "ogre", HP: 45, Speed: 3, Damage: 4} },
+		Copy:     func(dst, src *boss) { dst.Enemy = src.Enemy }, // each object keeps its own sprites
 		Bytes:    bossSpriteBytes,
 	}, sized(1, 1))
 	return errors.Join(errs[:]...)
