@@ -32,7 +32,7 @@ func parseGameFlags(args []string, c *console) (o gameOptions, err error) {
 	f.BoolVar(&o.json, "json", false, "play automatically and print only the final pool stats")
 	f.BoolVar(&o.debug, "debug", false, "report at the end the objects that were never released")
 	f.StringVar(&o.sizes, "sizes", "", "read pool sizes from `file`")
-	f.StringVar(&o.saveSizes, "save-sizes", "", "write the sizes that this game needed to `file`")
+	f.StringVar(&o.saveSizes, "save-sizes", "", "write the sizes that this game needed to `file`, in place of its sizes and comments")
 	f.logLevel(&o.logger)
 	err = f.parse(args)
 

@@ -35,7 +35,7 @@ func applySizes(m *manager.Manager, sizes manager.Sizes, path string, c *console
 	known := slices.Sorted(maps.Keys(m.Advise()))
 	for _, name := range slices.Sorted(maps.Keys(sizes)) {
 		if !slices.Contains(known, name) {
-			c.warn("%s: there is no pool %q; the pools are %q", path, name, known)
+			c.warn("%s: there is no pool %.60q; the pools are %q", path, name, known)
 		}
 	}
 	if err := m.Apply(sizes); err != nil {
