@@ -9,8 +9,9 @@
 //   - Run a loading screen: [Manager.Warm].
 //   - Once a frame: [Manager.Tick].
 //   - End a level: [Manager.ReleaseAll], then an [events.Shrink] on [Manager.Bus].
+//   - Rewind: [Manager.Save], [Manager.Restore], [Snapshot].
 //   - Size pools from measured play: [Manager.Advise], [Sizes.WriteTo],
-//     [ReadSizes], [Manager.Apply].
+//     [ReadSizes], [Manager.Apply], [Manager.ResetPeaks].
 //   - Look inside: [Manager.Stats], Options.Logger.
 //
 // Pools outlive scenes. A scene that wants its own makes a manager on the shared

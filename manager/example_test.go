@@ -74,6 +74,20 @@ func ExampleManager_Advise() {
 	// }
 }
 
+func ExampleManager_ResetPeaks() {
+	m := manager.New(manager.Options{})
+	torches, _ := manager.CreatePool(m, pool.Prototype[Light]{Name: "Torch"}, pool.Config{})
+	for level, needed := range []int{100, 10} {
+		m.ResetPeaks()
+		_, _ = torches.SpawnN(needed, nil)
+		fmt.Println("level", level+1, m.Advise()["Torch"].Initial)
+		m.ReleaseAll()
+	}
+	// Output:
+	// level 1 150
+	// level 2 15
+}
+
 func Example_mixedKinds() {
 	type Crate struct{ Gold int }
 	m := manager.New(manager.Options{})

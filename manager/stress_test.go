@@ -152,7 +152,8 @@ func (s *stress) work(a *arena, id int, random *rand.Rand) {
 	}
 
 	a.touch(ref, func(obj *token) { s.check(obj.owner == 0, "two owners"); obj.owner = id })
-	if how := random.IntN(24); how < 3 {
+	switch how := random.IntN(24); {
+	case how < 3:
 		visits := 0
 		for _, loop := range [][]iter.Seq2[pool.Ref[token], *token]{{p.All()}, {p.InOrder()}, {p.Part(0, 2), p.Part(1, 2)}}[how] {
 			for r := range loop {
@@ -163,7 +164,7 @@ func (s *stress) work(a *arena, id int, random *rand.Rand) {
 		}
 		s.check(visits == 1 || visits == 0 && !ref.Active(), "a loop missed or repeated an active object")
 		s.ops.Add(1)
-	} else if how == 3 {
+	case how == 3:
 		mine, steps := ref.Value(), 0
 		p.Update(func(obj *token) bool {
 			if obj == mine {
@@ -172,9 +173,9 @@ func (s *stress) work(a *arena, id int, random *rand.Rand) {
 			return true
 		})
 		s.check(steps == 1 || !ref.Active(), "Update missed or repeated an active object")
-	} else if how < 7 {
+	case how < 7:
 		ref.ReleaseAfter(math.MaxInt64)
-	} else if how < 12 {
+	case how < 12:
 		runtime.Gosched()
 	}
 	a.touch(ref, func(obj *token) { s.check(obj.owner == id, "two owners") })

@@ -3,6 +3,7 @@ package pool_test
 import (
 	"fmt"
 	"log"
+	"sync"
 	"time"
 
 	"github.com/gamepool/gamepool/pool"
@@ -106,4 +107,134 @@ func Example_ownedBuffers() {
 	// 0 64 1
 	// 0 64 1
 	// 0 64 2
+}
+
+func ExamplePool_Update() {
+	type Spark struct{ Life int }
+	sparks, _ := pool.New(pool.Prototype[Spark]{Name: "Spark"}, pool.Config{})
+	_, _ = sparks.SpawnN(5, func(i int, s *Spark) { s.Life = 1 + i/2 })
+
+	for sparks.Len() > 0 {
+		fmt.Println(sparks.Update(func(s *Spark) bool { s.Life--; return s.Life > 0 }), "went out")
+	}
+	// Output:
+	// 2 went out
+	// 2 went out
+	// 1 went out
+}
+
+// An update on several goroutines.
+func ExamplePool_Part() {
+	type Boid struct{ Energy int }
+	boids, _ := pool.New(pool.Prototype[Boid]{Name: "Boid"}, pool.Config{})
+	_, _ = boids.SpawnN(1000, func(i int, b *Boid) { b.Energy = 1 + i%4 })
+
+	const workers = 4
+	var wg sync.WaitGroup
+	for i := range workers {
+		wg.Add(1)
+		go func() {
+			defer wg.Done()
+			for ref, b := range boids.Part(i, workers) {
+				if b.Energy--; b.Energy == 0 { // its own objects only
+					ref.Release()
+				}
+			}
+		}()
+	}
+	wg.Wait() // and only then spawn, tick or draw
+	fmt.Println(boids.Len())
+	// Output: 750
+}
+
+type (
+	Bullet struct{ X int }
+	Enemy  struct{ X, HP int }
+)
+
+// enemyAt is a function of its own because a loop in another's body is not inlined.
+func enemyAt(enemies *pool.Pool[Enemy], x int) pool.Ref[Enemy] {
+	for ref, e := range enemies.All() {
+		if e.X == x {
+			return ref
+		}
+	}
+	return pool.Ref[Enemy]{}
+}
+
+func Example_collisions() {
+	bullets, _ := pool.New(pool.Prototype[Bullet]{Name: "Bullet"}, pool.Config{})
+	enemies, _ := pool.New(pool.Prototype[Enemy]{Name: "Enemy", Value: Enemy{HP: 2}}, pool.Config{})
+	_, _ = bullets.SpawnN(4, func(i int, b *Bullet) { b.X = i / 3 })
+	_, _ = enemies.SpawnN(2, func(i int, e *Enemy) { e.X = i })
+
+	for bullet, b := range bullets.All() {
+		hit := enemyAt(enemies, b.X)
+		if e := hit.Value(); e != nil {
+			bullet.Release()
+			if e.HP--; e.HP == 0 {
+				hit.Release() // the third bullet finds nothing there
+			}
+		}
+	}
+	fmt.Println(bullets, "/", enemies)
+	// Output: "Bullet": 1 active, 3 idle / "Enemy": 1 active, 1 idle
+}
+
+func Example_manyPrefabs() {
+	type Monster struct {
+		Kind  string
+		HP, X int
+	}
+	prefabs := map[string]Monster{"bat": {Kind: "bat", HP: 2}, "ogre": {Kind: "ogre", HP: 45}}
+	monsters, _ := pool.New(pool.Prototype[Monster]{Name: "Monster"}, pool.Config{Max: 100})
+
+	for x, kind := range []string{"bat", "ogre", "bat"} {
+		_, _ = monsters.Spawn(func(m *Monster) { *m = prefabs[kind]; m.X = x })
+	}
+	for _, m := range monsters.InOrder() {
+		fmt.Println(*m)
+	}
+	// Output:
+	// {bat 2 0}
+	// {ogre 45 1}
+	// {bat 2 2}
+}
+
+// A Unity ObjectPool with all four callbacks, and a prefab.
+func Example_unity() {
+	type Sprite struct{ Visible bool }
+	type Rocket struct {
+		Fuel   int
+		Sprite *Sprite // what Instantiate would have made
+	}
+	prefab, sprites := Rocket{Fuel: 100}, 0
+
+	rockets, err := pool.New(pool.Prototype[Rocket]{
+		Name: "Rocket",
+		OnCreate: func(r *Rocket) error { // createFunc
+			r.Sprite = new(Sprite)
+			sprites++
+			return nil
+		},
+		Reset: func(r *Rocket) { // actionOnGet or OnEnable: it copies the prefab, so Value stays zero
+			sprite := r.Sprite
+			*r = prefab
+			r.Sprite, sprite.Visible = sprite, true
+		},
+		OnRelease: func(r *Rocket) { r.Sprite.Visible = false }, // actionOnRelease or OnDisable
+		OnDestroy: func(*Rocket) { sprites-- },                  // actionOnDestroy
+	}, pool.Config{Initial: 10, Max: 100})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	ref, _ := rockets.Get()
+	fmt.Println(ref.Value().Fuel, ref.Value().Sprite.Visible, sprites)
+	ref.Release()
+	rockets.Close()
+	fmt.Println(sprites)
+	// Output:
+	// 100 true 10
+	// 0
 }
