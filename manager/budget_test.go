@@ -192,3 +192,15 @@ func TestDebugDoesNotChangeWhatTheBudgetTrims(t *testing.T) {
 	}
 	Equal(t, "idle", left(true), left(false))
 }
+
+func TestBudgetLeavesAWarmGetNothingToAllocate(t *testing.T) {
+	m := newManager(t, manager.Options{Budget: 1})
+	p := create(t, m, Plain("a"), pool.Config{Initial: 640, Max: 640, WhenFull: pool.RecycleOldest})
+	_, objects := Allocated(func() func() {
+		NoError(t, errorOf(p.SpawnN(640, nil)))
+		m.ReleaseAll()
+		ticks(m, 100)
+		return func() { _, _ = p.SpawnN(640, nil) }
+	})
+	Equal(t, "allocations", objects, 0)
+}

@@ -178,6 +178,8 @@ func TestEventWithManyNamesReachesExactlyThose(t *testing.T) {
 	for i := range 100 {
 		pools = append(pools, create(t, m, Plain(fmt.Sprint(i)), pool.Config{}))
 	}
+	other := events.Shrink{Pools: make([]string, 20)}
+	events.Subscribe(m.Bus(), func(events.Shrunk) { m.Bus().Publish(other) })
 	for parity := range 2 { // the same slice, with other names in it
 		for i := range e.Pools {
 			e.Pools[i] = fmt.Sprint(2*i + parity)
@@ -217,4 +219,25 @@ func TestLevelAtInitialAllocatesNothingAfterAShrinkEvent(t *testing.T) {
 		}
 	})
 	Equal(t, "allocations", objects, 0)
+}
+
+func TestEventGivesMemoryBackEvenIfMoreIsReleasedMeanwhile(t *testing.T) {
+	type actor struct{ level *Level }
+	m := newManager(t, manager.Options{TrimPerTick: 10_000})
+	p := create(t, m, pool.Prototype[actor]{Name: "a"}, pool.Config{Initial: 1000})
+	level, collected := NewLevel()
+	NoError(t, errorOf(p.SpawnN(100_000, func(_ int, a *actor) { a.level = level })))
+	for r := range p.InOrder() {
+		r.ReleaseAfter(0)
+	}
+	m.Tick(0)
+	late := Get(t, p)
+	shrink(m)
+	m.Tick(0)
+	NoError(t, p.Resize(999, 0))
+	late.Release()
+	ticks(m, 20)
+	Holds(t, p, 0, 1000)
+	AtMost(t, "bytes", p.Stats().Bytes, 150_000)
+	Equal(t, "the level is garbage", collected(), true)
 }

@@ -63,6 +63,10 @@ func (p *Pool[T]) handOut(r *request[T], init func(int, *T), wait waitFunc) erro
 func (p *Pool[T]) admit(r *request[T], init func(int, *T), wait waitFunc) (err error) {
 	p.lock()
 	defer p.unlock()
+	if p.recycles && p.store.active > p.max && r.done < p.max && p.mayRecycle() {
+		// Recycling alone would keep a pool above a lowered Max for ever.
+		p.cascade.Run(func() { p.shelve(p.recycle()) })
+	}
 	ahead := p.waiters.Len()
 	if wait != nil && !p.closed && p.room() <= ahead {
 		if err := p.awaitTurn(wait); err != nil {
@@ -104,7 +108,8 @@ func (p *Pool[T]) serve(r *request[T], n int, init func(int, *T)) (err error) {
 	if n > 0 {
 		p.reserve(r, n)
 	} else {
-		p.recycle(r)
+		r.slots[0] = p.recycle()
+		r.reserved, r.built = 1, 1
 	}
 	switch {
 	case p.closed:
@@ -166,20 +171,12 @@ func (p *Pool[T]) mayRecycle() bool {
 	return p.cascade.Allows(p.store.slot(p.ages.Oldest()).stamp().load(), p.store.horizon())
 }
 
-// recycle reserves the object of the oldest use. Above a lowered Max it ends a second
-// use, because recycling alone would keep the pool there for ever.
-func (p *Pool[T]) recycle(r *request[T]) {
-	endOldest := func() slot[T] {
-		at := p.store.slot(p.ages.Oldest())
-		p.recycled++
-		p.end(at)
-		return at
-	}
-	r.slots[0] = endOldest()
-	r.reserved, r.built = 1, 1
-	if p.store.active >= p.max && p.mayRecycle() {
-		p.shelve(endOldest())
-	}
+// recycle ends the oldest use, and leaves its object reserved.
+func (p *Pool[T]) recycle() slot[T] {
+	at := p.store.slot(p.ages.Oldest())
+	p.recycled++
+	p.end(at)
+	return at
 }
 
 // prepare runs without the lock if it reaches any user code.
@@ -198,6 +195,9 @@ func (p *Pool[T]) prepare(r *request[T], init func(int, *T)) error {
 			}
 			r.built++
 			r.made++
+			if p.proto.OnCreate != nil && p.hasClosed() { // do not build the rest of the group for nothing
+				return ErrClosed
+			}
 		}
 		obj := at.object()
 		if reset != nil {
@@ -213,10 +213,12 @@ func (p *Pool[T]) prepare(r *request[T], init func(int, *T)) error {
 
 // runOnCreate must not have the lock if there is an OnCreate.
 func (p *Pool[T]) runOnCreate(at slot[T]) error {
+	if p.proto.Reset != nil {
+		at.zero() // a stale pointer may have written to the empty slot
+	}
 	if p.proto.OnCreate == nil {
 		return nil
 	}
-	at.zero() // a stale pointer may have written to the empty slot
 	if err := p.proto.OnCreate(at.object()); err != nil {
 		return fmt.Errorf("gamepool: pool %q: OnCreate: %w", p.proto.Name, err)
 	}

@@ -158,3 +158,21 @@ func TestCloseDoesNotWaitForAHookOnAnotherGoroutine(t *testing.T) {
 	ErrorIs(t, <-result, pool.ErrClosed)
 	l.Check(t, 0)
 }
+
+func TestBatchCreatesNothingAfterAnOnCreateHasClosedThePool(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{})
+	l.In(OnCreate, func(*Thing) { p.Close() })
+	_, err := p.SpawnN(100, nil)
+	ErrorIs(t, err, pool.ErrClosed)
+	Equal(t, "OnCreate and Reset calls", [2]int{l.Calls(OnCreate), l.Calls(Reset)}, [2]int{1, 0})
+	NoError(t, p.Audit(true))
+}
+
+func TestResetFindsANewObjectZero(t *testing.T) {
+	p := NewPool(t, pool.Prototype[Thing]{Name: "a", Reset: func(*Thing) {}}, pool.Config{})
+	r := GetN(t, p, 2)[1]
+	stale := r.Value()
+	r.Discard()
+	stale.HP = 5
+	Equal(t, "the new object", *Get(t, p).Value(), Thing{})
+}

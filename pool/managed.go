@@ -43,10 +43,10 @@ func (m managed[T]) Surplus(goal link.Goal) int {
 	return m.p.surplus(goal)
 }
 
-func (m managed[T]) Trim(n int, goal link.Goal, destroyed *int) {
+func (m managed[T]) Trim(n int, goal link.Goal, last bool, destroyed *int) {
 	m.p.lock()
 	defer m.p.unlock()
-	m.p.trim(n, goal, destroyed)
+	m.p.trim(n, goal, last, destroyed)
 }
 
 func (m managed[T]) Tidy(goal link.Goal) {

@@ -317,3 +317,16 @@ func TestFewTimersTakeLittleMemory(t *testing.T) {
 		AtMost(t, "extra bytes", p.Stats().Bytes-before, 1500)
 	}
 }
+
+func TestScatteredObjectsKeepTheBookkeepingThatTheyNeed(t *testing.T) {
+	p := NewPool(t, pool.Prototype[Thing]{Name: "a", Reset: func(*Thing) {}}, pool.Config{Initial: 100, Max: 10_000, WhenFull: pool.RecycleOldest, ShrinkAfter: time.Second})
+	scatter(p, 10_000)
+	p.ReleaseAll()
+	NoAllocs(t, "a window and a shrink", func() {
+		for range 100 {
+			must(p.Get()).ReleaseAfter(time.Second)
+		}
+		p.Tick(time.Second)
+		p.Shrink()
+	})
+}

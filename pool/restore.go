@@ -23,8 +23,9 @@ import (
 //
 // It runs neither Reset nor OnRelease: the game rewinds its own side. It runs OnCreate
 // for a use whose object is gone, then Prototype.Copy, and then OnDestroy for idle
-// objects above Max. These must not hand out or end uses. If an OnCreate fails, Restore
-// returns that error and no use has changed.
+// objects above Max. These must not hand out or end uses. Until the last OnCreate has
+// returned, the pool trims nothing. If one fails, Restore returns that error and no use
+// has changed.
 //
 // It writes every active object, so synchronise it with holders on other goroutines; a
 // racing Ref.Value still returns nil or a real object. A loop body may call it, and
@@ -147,6 +148,7 @@ func (s *snapshot[T]) Commit() {
 	p.timers.CopyFrom(&s.timers)
 	p.ages.CopyFrom(&s.ages)
 	p.tracer.Uses.CopyFrom(&s.sites)
+	p.rewind.restoring = false
 	p.rewind.restores++
 	p.rosters.restored()
 

@@ -105,7 +105,7 @@ func (p *Pool[T]) Shrink() int { return p.Trim(math.MaxInt) }
 // may leave the rest of Shrink's work to the call that gets there.
 func (p *Pool[T]) Trim(n int) (destroyed int) {
 	if n > 0 {
-		managed[T]{p}.Trim(n, link.ToInitial, &destroyed)
+		managed[T]{p}.Trim(n, link.ToInitial, false, &destroyed)
 	}
 	return destroyed
 }
@@ -125,15 +125,18 @@ func (p *Pool[T]) floor(goal link.Goal) int {
 
 // surplus is how many idle objects can go before the goal's floor is reached.
 func (p *Pool[T]) surplus(goal link.Goal) int {
-	if p.closed || p.rewind.restoring {
+	if p.closed {
 		return 0
 	}
 	return max(0, min(p.store.idle, p.store.active+p.store.idle-max(p.initial, p.floor(goal))))
 }
 
 // trim destroys at most n of the surplus, and counts each in destroyed. It takes
-// from the top, so that high blocks drain.
-func (p *Pool[T]) trim(n int, goal link.Goal, destroyed *int) {
+// from the top, so that high blocks drain. last means that no further step will follow.
+func (p *Pool[T]) trim(n int, goal link.Goal, last bool, destroyed *int) {
+	if p.rewind.restoring {
+		return
+	}
 	s, before := &p.store, *destroyed
 	// Bounded, because hooks may create objects as fast as they are destroyed.
 	for n = min(n, s.size); n > 0 && p.surplus(goal) > 0; n-- {
@@ -149,7 +152,7 @@ func (p *Pool[T]) trim(n int, goal link.Goal, destroyed *int) {
 	}
 	// The rest takes time for each idle object, which a small step of a long trim must not.
 	const few = 256
-	complete := p.surplus(goal) == 0
+	complete := last || p.surplus(goal) == 0
 	if complete {
 		p.tidy(p.floor(goal))
 	}

@@ -113,3 +113,18 @@ func TestRecyclingBringsAPoolDownToALowerMax(t *testing.T) {
 		l.Check(t, left)
 	}
 }
+
+func TestLowerMaxTakesEffectEvenIfOnReleaseRespawns(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{Max: 100, WhenFull: pool.RecycleOldest})
+	GetN(t, p, 100)
+	NoError(t, p.Resize(0, 5))
+	l.During = func(hook Hook, _ *Thing) error {
+		if hook == OnRelease {
+			_, _ = p.Get()
+		}
+		return nil
+	}
+	Get(t, p)
+	l.During = nil
+	Holds(t, p, 5, 0)
+}

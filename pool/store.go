@@ -300,6 +300,9 @@ func (s *store[T]) oversized() bool { return slots.TooLarge(cap(s.blocks), len(s
 // objects need. It may allocate, so dropBlock leaves it for later.
 func (s *store[T]) shrink(keep int) {
 	s.setBlocks(slots.Fit(s.blocks, 0))
+	if s.size > 0 { // scattered objects need a page for each of their blocks
+		keep = max(keep, int(int64(min(keep, s.size))*int64(s.slots)/int64(s.size)))
+	}
 	for _, book := range s.books {
 		book.Shrink(keep)
 	}

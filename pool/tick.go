@@ -58,7 +58,7 @@ func (p *Pool[T]) Tick(dt time.Duration) {
 	p.lock()
 	defer p.unlock()
 	if p.advance(dt); p.expire() {
-		p.trim(math.MaxInt, link.ToNeeded, new(int))
+		p.trim(math.MaxInt, link.ToNeeded, true, new(int))
 	}
 }
 

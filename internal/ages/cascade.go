@@ -24,6 +24,7 @@ func (c *Cascade) Allows(victim, newest uint64) bool {
 	}
 	// Another goroutine's hook must not get this one refused. Only the stack tells the
 	// two apart, which is slow, but is asked at most once in a turnover of the pool.
+	// It does not tell pools apart, so a recycling of another pool counts as inside too.
 	if c.depth > 0 && insideRun() {
 		return false
 	}

@@ -1,7 +1,11 @@
 // Package ages chooses the victims of RecycleOldest.
 package ages
 
-import "github.com/gamepool/gamepool/internal/slots"
+import (
+	"math"
+
+	"github.com/gamepool/gamepool/internal/slots"
+)
 
 // List chains the active slots from oldest to newest, so that the oldest is found
 // in constant time. The zero List is empty.
@@ -62,8 +66,13 @@ func (l *List) Reserve(block, width int) { l.links.Reserve(block, width) }
 // unless CopyFrom comes next.
 func (l *List) DropBlock(block int) { l.links.DropBlock(block) }
 
-// Shrink frees the storage that neither the listed slots nor keep of them need.
-func (l *List) Shrink(keep int) { l.links.Shrink(keep) }
+// Shrink keeps every page, or a warm hand-out would have to allocate one. They go
+// with their blocks.
+func (l *List) Shrink(int) { l.links.Shrink(math.MaxInt) }
+
+// ShrinkCopy is for a copy, which never hears of dropped blocks. It frees the storage
+// that neither the listed slots nor keep of them need.
+func (l *List) ShrinkCopy(keep int) { l.links.Shrink(keep) }
 
 // Bytes returns the memory that the list holds.
 func (l *List) Bytes() int64 { return l.links.Bytes() }

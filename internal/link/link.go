@@ -54,9 +54,9 @@ type Pool interface {
 
 	// Surplus is the most objects that Trim could destroy now.
 	Surplus(Goal) int
-	// Trim destroys at most n idle objects, and is Tidy too if that reaches the goal. It
-	// counts in destroyed one by one, so that the count is right after a panic.
-	Trim(n int, goal Goal, destroyed *int)
+	// Trim destroys at most n idle objects, and is Tidy too if that reaches the goal or is
+	// the last step. It counts in destroyed one by one, so that the count is right after a panic.
+	Trim(n int, goal Goal, last bool, destroyed *int)
 	// Tidy gives back the memory that takes no destroying. For the budget, which asks
 	// on every tick, it does so only once the pool's use has halved.
 	Tidy(Goal)
