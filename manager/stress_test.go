@@ -229,3 +229,31 @@ func (s *stress) disturb(a *arena, random *rand.Rand) {
 		s.check(stats.Active+stats.Idle <= stressMax && stats.Peak <= stressMax, "Max was passed")
 	}
 }
+
+// In TestStress a use has one holder, which recycling would take it from.
+func TestStressOfRecycling(t *testing.T) {
+	const workers = 8
+	m := newManager(t, manager.Options{})
+	for _, proto := range []pool.Prototype[Thing]{Plain("plain"), {Name: "hooked", OnRelease: func(*Thing) { runtime.Gosched() }}} {
+		p := create(t, m, proto, pool.Config{Max: 2 * workers, WhenFull: pool.RecycleOldest})
+		Together(workers, func(int) {
+			for i := range int(*stressOps / 100) {
+				ref, err := p.Spawn(func(obj *Thing) { obj.HP++; runtime.Gosched() })
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				switch i % 4 {
+				case 0:
+					ref.Release()
+				case 1:
+					ref.ReleaseAfter(0)
+					m.Tick(0)
+				}
+			}
+		})
+		s := p.Stats()
+		Equal(t, "it recycled, within Max", s.Recycled > 0 && s.Created == 2*workers, true)
+		Holds(t, p, s.Active, 2*workers-s.Active)
+	}
+}

@@ -57,28 +57,32 @@ func (p *Pool[T]) Get() (Ref[T], error) {
 // Spawn is Get, and calls init on the object before any loop can see it. The
 // rules for hooks apply to init, which may be nil.
 func (p *Pool[T]) Spawn(init func(*T)) (Ref[T], error) {
-	if !p.fast.untracked {
+	if p.debug {
 		return p.spawnOne(init, nil)
 	}
 	s := &p.store
 	if s.shared {
 		p.mu.Lock()
 	}
-	index := s.withIdle.First()
-	if !p.fast.calm || uint(index) >= uint(len(s.blocks)) || s.scattered() && p.interchangeable {
-		if s.shared {
-			p.mu.Unlock()
+	var b *block[T]
+	var i uint64
+	recycled := false
+	if index := s.withIdle.First(); p.fast.calm && uint(index) < uint(len(s.blocks)) && (!p.interchangeable || !s.scattered()) {
+		b = s.blocks[index]
+		i = uint64(bits.TrailingZeros64(b.idle | 1<<slotMask))
+		s.idle--
+		if b.idle &= b.idle - 1; b.idle == 0 {
+			s.withIdle.Remove(index)
 		}
-		return p.spawnOne(init, nil)
-	}
-	b := s.blocks[index]
-	i := uint64(bits.TrailingZeros64(b.idle | 1<<slotMask))
-	s.idle--
-	if b.idle &= b.idle - 1; b.idle == 0 {
-		s.withIdle.Remove(index)
+	} else if p.fast.calm && p.fast.plainRecycle && s.active == p.max && p.mayRecycle() {
+		at := p.recycle()
+		b, i, recycled = at.b, at.i&slotMask, true
 	}
 	if s.shared {
 		p.mu.Unlock()
+	}
+	if b == nil {
+		return p.spawnOne(init, nil)
 	}
 
 	prepared := false
@@ -93,7 +97,11 @@ func (p *Pool[T]) Spawn(init func(*T)) (Ref[T], error) {
 	} else {
 		*obj = p.proto.Value
 	}
-	if init != nil {
+	switch {
+	case init == nil:
+	case recycled:
+		p.cascade.Run(func() { init(obj) })
+	default:
 		init(obj)
 	}
 	prepared = true
@@ -118,6 +126,9 @@ func (p *Pool[T]) Spawn(init func(*T)) (Ref[T], error) {
 	s.last += blockSlots
 	stamp := s.last | i
 	b.stamps[i].store(stamp, s.shared)
+	if p.recycles {
+		p.ages.Push(slot[T]{b, i}.id(), int(b.slots))
+	}
 	if s.shared {
 		p.mu.Unlock()
 	}

@@ -278,3 +278,20 @@ func TestBatchIsTheSameGameWhateverIsIdle(t *testing.T) {
 		Equal(t, fmt.Sprint("the same uses with ", cfg), slices.Equal(play(cfg), play(pool.Config{})), true)
 	}
 }
+
+func TestInitThatSpawnsRecyclesAtMostMaxUsesToo(t *testing.T) {
+	p := plainPool(t, pool.Config{Max: 20, WhenFull: pool.RecycleOldest})
+	GetN(t, p, 20)
+	var split func(*Thing)
+	split = func(*Thing) {
+		_, _ = p.Spawn(split)
+		_, _ = p.Spawn(split)
+	}
+	must(p.Spawn(split))
+	Equal(t, "recycled", p.Stats().Recycled, 20)
+
+	Panics(t, func() { _, _ = p.Spawn(func(*Thing) { panic("init") }) })
+	Holds(t, p, 19, 0)
+	GetN(t, p, 50)
+	NoError(t, p.Audit(true))
+}

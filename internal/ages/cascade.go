@@ -3,6 +3,7 @@ package ages
 import (
 	"runtime"
 	"slices"
+	"sync/atomic"
 )
 
 // maxDepth keeps a cascade through a very large pool from overflowing the stack.
@@ -11,31 +12,33 @@ const maxDepth = 1000
 // Cascade bounds a recycling whose hooks ask for more objects, and so recycle in
 // turn. If those could take each other's new uses, the work would double with
 // each object in the pool. So they may take only uses that are older than the
-// cascade. The zero Cascade is ready, and needs its pool's lock.
+// cascade. The zero Cascade is ready.
 type Cascade struct {
-	depth int    // recyclings under way, on any goroutine
-	began uint64 // the newest stamp when the cascade began
+	depth atomic.Int32 // recyclings under way, on any goroutine
+	began uint64       // the newest stamp when the cascade began
 }
 
-// Allows reports whether the use with the stamp victim may be recycled now.
+// Allows reports whether the use with the stamp victim may be recycled now. It needs
+// the pool's lock.
 func (c *Cascade) Allows(victim, newest uint64) bool {
-	if c.depth > 0 && c.depth < maxDepth && victim <= c.began {
+	depth := c.depth.Load()
+	if depth > 0 && depth < maxDepth && victim <= c.began {
 		return true
 	}
 	// Another goroutine's hook must not get this one refused. Only the stack tells the
 	// two apart, which is slow, but is asked at most once in a turnover of the pool.
 	// It does not tell pools apart, so a recycling of another pool counts as inside too.
-	if c.depth > 0 && insideRun() {
+	if depth > 0 && insideRun() {
 		return false
 	}
 	c.began = newest
 	return true
 }
 
-// Run runs one recycling, with its hooks. The lock must be held again when that ends.
+// Run runs one recycling, with its hooks.
 func (c *Cascade) Run(recycling func()) {
-	c.depth++
-	defer func() { c.depth-- }()
+	c.depth.Add(1)
+	defer c.depth.Add(-1)
 	landmark(recycling)
 }
 
