@@ -21,8 +21,8 @@ const (
 	noStamp = math.MaxUint64
 
 	minBlockSlots = 4
-	maxBlockBytes = 32 << 10 // so that one survivor never pins much memory
-	headerBytes   = 640      // a block header, as the allocator rounds it
+	maxBlockBytes = 32 << 10              // so that one survivor never pins much memory
+	headerBytes   = 512 + 2*bits.UintSize // a block header, as the allocator rounds it
 )
 
 // block is the header of up to 64 objects that lie side by side. Refs point at
