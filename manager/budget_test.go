@@ -204,3 +204,16 @@ func TestBudgetLeavesAWarmGetNothingToAllocate(t *testing.T) {
 	})
 	Equal(t, "allocations", objects, 0)
 }
+
+func TestBudgetWaitsForAnEventThatAHandlerPublishes(t *testing.T) {
+	m := newManager(t, manager.Options{Budget: 20 * megabyte, TrimPerTick: 100})
+	first, other := heavy(t, m, "first", pool.Config{}, 20), heavy(t, m, "other", pool.Config{}, 15)
+	named := heavy(t, m, "named", pool.Config{}, 10)
+	events.Subscribe(m.Bus(), func(events.Shrunk) { m.Bus().Publish(events.NewShrink("", "named")) })
+	for range 4 {
+		m.Tick(time.Second)
+	}
+	Holds(t, first, 0, 0)
+	Holds(t, named, 0, 0)
+	Holds(t, other, 0, 15)
+}

@@ -291,6 +291,24 @@ func TestLoopBodyMaySaveAndRestore(t *testing.T) {
 	})
 }
 
+func TestNestedLoopsBothSeeTheUsesThatCameBack(t *testing.T) {
+	p := plainPool(t, pool.Config{})
+	refs := GetN(t, p, 5)
+	s := saved(t, p)
+	nested := func(want []ref) {
+		var outer []ref
+		for r := range p.InOrder() {
+			Equal(t, "the inner loop", slices.Equal(visited(p.InOrder()), want), true)
+			outer = append(outer, r)
+		}
+		Equal(t, "the outer loop", slices.Equal(outer, want), true)
+	}
+	refs[0].Release()
+	nested(refs[1:])
+	NoError(t, p.Restore(s))
+	nested(refs)
+}
+
 func TestUpdateReleasesNothingThatARestoreBroughtBack(t *testing.T) {
 	p := plainPool(t, pool.Config{})
 	old := Get(t, p)
