@@ -90,7 +90,10 @@ func (b *Bus) Post(event any) {
 // Flush publishes what was queued before this call, in order. What a handler
 // posts waits for the next Flush. A panic does not stop the rest.
 func (b *Bus) Flush() {
-	end := b.posted()
+	end, waiting := b.posted()
+	if !waiting {
+		return
+	}
 	// Events are taken one at a time, so that a Flush inside a handler carries on
 	// in order instead of jumping ahead.
 	finish.Run(func() bool {
@@ -102,11 +105,11 @@ func (b *Bus) Flush() {
 	})
 }
 
-// posted counts the events ever posted.
-func (b *Bus) posted() uint64 {
+// posted counts the events ever posted, and reports whether any are still queued.
+func (b *Bus) posted() (count uint64, waiting bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.flushed + uint64(b.queue.Len())
+	return b.flushed + uint64(b.queue.Len()), b.queue.Len() > 0
 }
 
 func (b *Bus) take(end uint64) (event any, ok bool) {

@@ -240,15 +240,18 @@ func (p *Pool[T]) shelve(at slot[T]) {
 
 // destroy runs OnDestroy on a reserved object and empties its slot.
 func (p *Pool[T]) destroy(at slot[T]) {
+	if p.proto.OnDestroy == nil {
+		p.giveUp(at)
+		p.destroyed++
+		return
+	}
 	p.dying++
 	defer func() {
 		p.giveUp(at)
 		p.dying--
 		p.destroyed++
 	}()
-	if p.proto.OnDestroy != nil {
-		p.unlocked(func() { p.proto.OnDestroy(at.object()) })
-	}
+	p.unlocked(func() { p.proto.OnDestroy(at.object()) })
 }
 
 // giveUp empties a reserved slot. The last one of a closed pool takes the bookkeeping along.

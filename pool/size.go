@@ -173,7 +173,7 @@ func (p *Pool[T]) tidy(keep int) {
 // further down. Their memory is left alone, so a released object's fields last.
 func (p *Pool[T]) gather() {
 	s := &p.store
-	for i := s.withIdle.Prev(none); p.interchangeable && i != none && s.withEmpty.First() < i; i = s.withIdle.Prev(i) {
+	for i := s.withIdle.Prev(len(s.blocks)); p.interchangeable && i != none && s.withEmpty.First() < i; i = s.withIdle.Prev(i) {
 		b := s.blocks[i]
 		if !b.holdsOnly(b.idle) {
 			continue

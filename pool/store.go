@@ -94,7 +94,7 @@ func (s *store[T]) lowestIdle() slot[T] {
 }
 
 func (s *store[T]) highestIdle() slot[T] {
-	b := s.blocks[s.withIdle.Prev(none)]
+	b := s.blocks[s.withIdle.Prev(len(s.blocks))]
 	return slot[T]{b, uint64(bits.Len64(b.idle) - 1)}
 }
 
@@ -102,7 +102,7 @@ func (s *store[T]) highestIdle() slot[T] {
 func (s *store[T]) scattered() bool { return s.withEmpty.First() < s.withIdle.First() }
 
 // compact reports whether no idle object has space in a lower block.
-func (s *store[T]) compact() bool { return s.withEmpty.First() >= s.withIdle.Prev(none) }
+func (s *store[T]) compact() bool { return s.withEmpty.First() >= s.withIdle.Prev(len(s.blocks)) }
 
 // hasSpaceBelow reports whether the blocks below b have space for its idle objects.
 func (s *store[T]) hasSpaceBelow(b *block[T]) bool {
