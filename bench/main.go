@@ -1,4 +1,4 @@
-// Command bench measures gamepool against its peers and prints a Markdown table.
+// Command bench measures gamepool against its peers and prints one Markdown table.
 // Every timed figure is a ratio: the median over rounds in which the two sides
 // take turns, so that a noisy machine slows both alike. No figure is asserted.
 package main
