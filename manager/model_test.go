@@ -36,12 +36,12 @@ type world struct {
 	budget int // in objects, which weigh a megabyte each; 0 means none
 	pools  []*modelPool
 	all    []*modelPool // closed ones too
-	now    time.Duration
 
 	history [3]modelSnapshot
 
 	depth      int  // calls under way
 	ticking    bool // in Tick
+	restoring  bool // in Restore, which trades objects
 	trimming   bool // in its last step
 	calledBack bool // a handler has, during that step
 	spent      int  // objects destroyed in this Tick
@@ -53,6 +53,7 @@ type modelPool struct {
 	name               string
 	cfg                pool.Config
 	closed, discarding bool
+	now                time.Duration // its own clock, which Restore turns back
 
 	uses []modelUse        // oldest first
 	ever []pool.Ref[Thing] // those that have ended stay in play
@@ -83,7 +84,7 @@ type modelUse struct {
 type modelSnapshot struct {
 	real manager.Snapshot
 	uses map[*modelPool][]modelUse // nil while unsaved
-	now  time.Duration
+	now  map[*modelPool]time.Duration
 }
 
 type modelFrame struct {
@@ -138,9 +139,7 @@ func (w *world) budgetSurplus(p *modelPool) int {
 		return 0
 	}
 	for _, f := range p.frames {
-		if w.now < f.end+time.Second {
-			recent = max(recent, f.high)
-		}
+		recent = max(recent, f.high)
 	}
 	return p.surplus(recent)
 }
@@ -168,7 +167,7 @@ func (w *world) onShrink(e events.Shrink) {
 }
 
 func (w *world) onDestroy(p *modelPool) {
-	if p.closed || p.discarding {
+	if p.closed || p.discarding || w.restoring {
 		return
 	}
 	w.check(p.surplus(0) > 0, "%s went below Initial", p.name)
@@ -197,12 +196,16 @@ func (w *world) onShrunk(e events.Shrunk) {
 func (w *world) endFrame() {
 	for _, p := range w.pools {
 		before := len(p.uses)
-		p.uses = slices.DeleteFunc(p.uses, func(u modelUse) bool { return u.timed && !u.late && u.due <= w.now })
+		p.uses = slices.DeleteFunc(p.uses, func(u modelUse) bool { return u.timed && !u.late && u.due <= p.now })
 		p.idle += before - len(p.uses)
-		p.frames = append(p.frames, modelFrame{w.now, p.high})
+		p.frames = slices.DeleteFunc(append(p.frames, modelFrame{p.now, p.high}), func(f modelFrame) bool { return p.now >= f.end+time.Second })
+		for i := range p.frames { // after a Restore, nothing lies in the future
+			p.frames[i].end = min(p.frames[i].end, p.now)
+		}
+		p.windowStart = min(p.windowStart, p.now)
 		p.windowHigh, p.needed, p.high = max(p.windowHigh, p.high), max(p.needed, p.high), len(p.uses)
-		if p.cfg.ShrinkAfter > 0 && w.now-p.windowStart >= p.cfg.ShrinkAfter {
-			p.windowStart, p.needed, p.windowHigh = w.now, p.windowHigh, 0
+		if p.cfg.ShrinkAfter > 0 && p.now-p.windowStart >= p.cfg.ShrinkAfter {
+			p.windowStart, p.needed, p.windowHigh = p.now, p.windowHigh, 0
 			p.windowMayTrim, p.windowMustTrim = true, true
 		}
 		p.owedAtMost = min(p.owedAtMost, p.surplus(0))

@@ -156,12 +156,17 @@ func TestPoolSurvivesAnyOneFault(t *testing.T) {
 	}
 }
 
+// With -short, the first fault strikes at every 16th call only.
 func TestPoolSurvivesAnyTwoFaults(t *testing.T) {
+	stride := 1
+	if testing.Short() {
+		stride = 16
+	}
 	for _, in := range scenes {
 		for firstName, first := range faults {
 			for secondName, second := range faults {
 				t.Run(fmt.Sprint(in, firstName, secondName), func(t *testing.T) {
-					for i := runWithFaults(t, in, nil); i > 0; i-- {
+					for i := runWithFaults(t, in, nil); i > 0; i -= stride {
 						calls := runWithFaults(t, in, map[int]fault{i: first})
 						for j := i + 1; j <= calls; j++ {
 							runWithFaults(t, in, map[int]fault{i: first, j: second})

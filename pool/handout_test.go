@@ -163,7 +163,7 @@ func TestRecycleOldestEndsTheOldestUse(t *testing.T) {
 	r = append(r, Get(t, p))
 	Equal(t, "the object handed out", r[4].Value(), victim)
 	Equal(t, "survivors", slices.Equal(visited(p.InOrder()), r[2:]), true)
-	mustBeStale(t, r[1])
+	MustBeStale(t, r[1])
 	Equal(t, "Recycled", p.Stats().Recycled, 1)
 	Equal(t, "OnRelease calls", l.Calls(OnRelease), 2)
 }

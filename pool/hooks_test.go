@@ -10,7 +10,7 @@ import (
 func TestRefIsStaleBeforeOnRelease(t *testing.T) {
 	p, l := ledgerPool(t, pool.Config{})
 	r := Get(t, p)
-	l.In(OnRelease, func(*Thing) { mustBeStale(t, r) })
+	l.In(OnRelease, func(*Thing) { MustBeStale(t, r) })
 	r.Release()
 	Equal(t, "OnRelease calls", l.Calls(OnRelease), 1)
 }
@@ -89,7 +89,7 @@ func TestCloseDestroysAllOnceAndWakesWaiters(t *testing.T) {
 	p.Close()
 	ErrorIs(t, (<-a).err, pool.ErrClosed)
 	ErrorIs(t, (<-b).err, pool.ErrClosed)
-	mustBeStale(t, refs...)
+	MustBeStale(t, refs...)
 	Equal(t, "OnRelease calls", l.Calls(OnRelease), 3)
 	l.Check(t, 0)
 

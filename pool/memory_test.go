@@ -330,3 +330,100 @@ func TestScatteredObjectsKeepTheBookkeepingThatTheyNeed(t *testing.T) {
 		p.Shrink()
 	})
 }
+
+func TestInOrdersListTakesSixteenBytesAnObjectAndIsUsedAgain(t *testing.T) {
+	const n = 10_000
+	p := plainPool(t, pool.Config{Initial: n})
+	wave := func() {
+		must(p.SpawnN(n, nil))
+		for r := range p.InOrder() {
+			r.Release()
+		}
+	}
+	before := p.Stats().Bytes
+	wave()
+	AtMost(t, "the list's bytes", p.Stats().Bytes-before, 16*n)
+	first := p.Stats().Bytes
+	NoAllocs(t, "a later wave", wave)
+	Equal(t, "bytes after later waves", p.Stats().Bytes, first)
+}
+
+func TestInOrderInsideInOrderAllocatesNothing(t *testing.T) {
+	p, visits := plainPool(t, pool.Config{}), 0
+	inner := func() {
+		for range p.InOrder() {
+			visits++
+		}
+	}
+	NoAllocs(t, "an inner loop between releases", func() {
+		must(p.SpawnN(100, nil))
+		for r := range p.InOrder() {
+			inner()
+			r.Release()
+		}
+	})
+	GetN(t, p, 100)
+	NoAllocs(t, "an inner loop between replacements", func() {
+		for r := range p.InOrder() {
+			r.Release()
+			must(p.Get())
+			inner()
+		}
+	})
+}
+
+func TestInOrdersListKeepsNoHeaderOfADiscardedObject(t *testing.T) {
+	for _, inTheLoop := range []bool{true, false} {
+		base := LiveHeap()
+		p := NewPool(t, pool.Prototype[[20 << 10]byte]{Name: "a"}, pool.Config{})
+		must(p.SpawnN(1000, nil))
+		for r := range p.InOrder() {
+			if inTheLoop {
+				r.Discard()
+			}
+		}
+		for r := range p.All() {
+			r.Discard()
+		}
+		heapWithin(t, base, p.Stats().Bytes+30_000) // the prototype is an object too
+	}
+}
+
+func TestInOrderAllocatesNothingAtInitialAfterAShrink(t *testing.T) {
+	_, objects := Allocated(func() func() {
+		p := plainPool(t, pool.Config{Initial: 1024})
+		GetN(t, p, 10_000)
+		visited(p.InOrder())
+		p.ReleaseAll()
+		p.Shrink()
+		GetN(t, p, 1000)
+		replaceOldest := func() {
+			for r := range p.InOrder() {
+				r.Release()
+				break
+			}
+			must(p.Get())
+		}
+		replaceOldest()
+		return func() {
+			for range 2000 {
+				replaceOldest()
+			}
+		}
+	})
+	Equal(t, "allocations", objects, 0)
+}
+
+func TestInOrdersListStaysSmallIfEveryLoopPanics(t *testing.T) {
+	p := plainPool(t, pool.Config{Initial: 100})
+	for range 300 {
+		GetN(t, p, 100)
+		Panics(t, func() {
+			for range p.InOrder() {
+				panic("body")
+			}
+		})
+		p.ReleaseAll()
+	}
+	AtMost(t, "bytes", p.Stats().Bytes, 12_000)
+}

@@ -143,9 +143,10 @@ func (m *model) tick() {
 	slices.SortFunc(due, func(a, b *use) int { return cmp.Or(cmp.Compare(a.due, b.due), a.timer-b.timer) })
 	m.predictEnds(len(due), false)
 	m.want.Expired += uint64(len(due))
-	if m.elapsed += max(dt, 0); m.cfg.ShrinkAfter > 0 && m.elapsed >= m.cfg.ShrinkAfter {
+	m.windowEnd = min(m.windowEnd, m.now+m.cfg.ShrinkAfter) // after a Restore
+	if m.cfg.ShrinkAfter > 0 && m.now >= m.windowEnd {
 		m.predictTrim(math.MaxInt, m.windowHigh)
-		m.elapsed, m.windowHigh = 0, m.want.Active
+		m.windowEnd, m.windowHigh = m.now+m.cfg.ShrinkAfter, m.want.Active
 	}
 	m.calledBack = m.calledBack || m.vague && m.cfg.ShrinkAfter > 0 // windowHigh is lost
 

@@ -60,7 +60,7 @@ func (m *model) restore() {
 	// How many objects were gone depends on their slots, which the model does not know.
 	got, w := m.p.Stats(), &m.want
 	made := int(got.Created - before.Created)
-	size := max(before.Active+before.Idle+made, len(live))
+	size := max(before.Active+before.Idle, len(live))
 	if got.Max > 0 {
 		size = min(size, max(got.Max, len(live)))
 	}

@@ -53,7 +53,7 @@ type model struct {
 	// depend on details that are not promised, so they are read afresh after it.
 	want              pool.Stats
 	windowHigh        int
-	elapsed           time.Duration
+	windowEnd         time.Duration
 	callsBack         bool
 	calledBack, vague bool // during this call; ever
 
@@ -93,7 +93,7 @@ func newModel(t *rapid.T) *model {
 		m.proto.Copy = func(dst, src *Thing) { *dst = *src }
 	}
 	m.p = must(pool.New(m.proto, m.cfg))
-	m.want = pool.Stats{Name: "Thing"}
+	m.want, m.windowEnd = pool.Stats{Name: "Thing"}, m.cfg.ShrinkAfter
 	m.predictResize(m.cfg.Initial, m.cfg.Max)
 	return m
 }

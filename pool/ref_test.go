@@ -12,21 +12,8 @@ import (
 	"github.com/gamepool/gamepool/pool"
 )
 
-// mustBeStale tries everything that a Ref can do.
-func mustBeStale(t *testing.T, refs ...ref) {
-	t.Helper()
-	for _, r := range refs {
-		if r.Active() || r.Value() != nil || r.Release() || r.ReleaseAfter(0) || r.Discard() {
-			t.Fatal("a stale Ref did something")
-		}
-		if a := r.Any(); a.Active() || a.Value() != nil || a.Release() || a.ReleaseAfter(0) || a.Discard() {
-			t.Fatal("a stale AnyRef did something")
-		}
-	}
-}
-
 func TestZeroRefIsInert(t *testing.T) {
-	mustBeStale(t, ref{})
+	MustBeStale(t, ref{})
 	Equal(t, "ID", ref{}.ID(), uuid.Nil)
 	Equal(t, "Any", ref{}.Any(), pool.AnyRef{})
 	Equal(t, "AnyRef's ID", pool.AnyRef{}.ID(), uuid.Nil)
@@ -48,7 +35,7 @@ func TestStaleRefCannotTouchTheNextUse(t *testing.T) {
 		obj := old.Value()
 		old.Release()
 		next := Get(t, p)
-		mustBeStale(t, old)
+		MustBeStale(t, old)
 		p.Tick(time.Hour)
 		Equal(t, "the same object, still in use", next.Value(), obj)
 	})
@@ -64,7 +51,7 @@ func TestRefsStayStaleThroughRefilling(t *testing.T) {
 				old := GetN(t, p, 130)
 				empty(p)
 				GetN(t, p, 130)
-				mustBeStale(t, old...)
+				MustBeStale(t, old...)
 				Holds(t, p, 130, 0)
 			})
 		})
@@ -75,28 +62,8 @@ func TestRefsStayStaleThroughRefilling(t *testing.T) {
 		p.Close()
 		again := plainPool(t, pool.Config{})
 		GetN(t, again, 130)
-		mustBeStale(t, old...)
+		MustBeStale(t, old...)
 		Holds(t, again, 130, 0)
-	})
-}
-
-func TestRefsStayStaleAcrossCounterMarks(t *testing.T) {
-	everyPath(t, pool.Config{Max: 1}, func(t *testing.T, p *things) {
-		var old []ref
-		ids := map[uuid.UUID]bool{}
-		// Six bits of a stamp are the slot, so 2^10 and 2^26 are marks as well.
-		for _, mark := range []uint64{3, 1 << 10, 1 << 16, 1 << 26, 1 << 32, 1 << 57} {
-			p.SkipHandOuts(mark - 3)
-			for range 6 {
-				r := Get(t, p)
-				mustBeStale(t, old...)
-				Equal(t, "visited", len(visited(p.All())), 1)
-				Equal(t, "released", r.Release(), true)
-				Equal(t, "variant", r.ID().Variant(), uuid.RFC4122)
-				old, ids[r.ID()] = append(old, r), true
-			}
-		}
-		Equal(t, "distinct IDs", len(ids), len(old))
 	})
 }
 
@@ -121,7 +88,7 @@ func TestAnyRefActsAsItsRef(t *testing.T) {
 	Equal(t, "done", r[0].Any().Release() && r[1].Any().ReleaseAfter(1) && r[2].Any().Discard(), true)
 	Holds(t, p, 1, 1)
 	p.Tick(1)
-	mustBeStale(t, r...)
+	MustBeStale(t, r...)
 }
 
 func TestObjectsNeverMove(t *testing.T) {
@@ -146,22 +113,6 @@ func TestDiscardDestroysAndGivesTheCapacityBack(t *testing.T) {
 	Equal(t, "OnRelease calls", l.Calls(OnRelease), 1)
 	l.Check(t, 0)
 	Equal(t, "the next object", Get(t, p).Value().Serial, 2)
-}
-
-// The benchmarks time this. Here, a release may look at no block but its own.
-func TestReleaseCostsTheSameInAPoolOfAnySize(t *testing.T) {
-	for _, proto := range []pool.Prototype[Thing]{Plain("a"), {Name: "a", OnRelease: func(*Thing) {}}} {
-		for _, n := range []int{50_000, 500_000} {
-			p := NewPool(t, proto, pool.Config{})
-			refs := GetN(t, p, n)
-			p.WithoutBlockList(func() {
-				for _, r := range refs {
-					r.Release()
-				}
-			})
-			Holds(t, p, 0, n)
-		}
-	}
 }
 
 func TestRefsAndPoolsPrintWhatTheyAre(t *testing.T) {

@@ -49,7 +49,7 @@ func TestRestoreBringsBackUsesAndEndsLaterOnesForGood(t *testing.T) {
 			}
 			left, _ := refs[1].TimeLeft()
 			Equal(t, "the address and the timer", refs[0].Value() == stays && left == time.Second, true)
-			mustBeStale(t, abandoned...)
+			MustBeStale(t, abandoned...)
 		}
 		Equal(t, "hand-outs", p.Stats().Gets, 130+3*70)
 	})
@@ -110,7 +110,7 @@ func TestMemoryOrderRepeatsInAPoolThatOnlyGrew(t *testing.T) {
 	})
 }
 
-func TestRestoreRunsOnCreateForWhatIsGoneAndOnDestroyAboveMax(t *testing.T) {
+func TestRestoreRunsOnCreateForWhatIsGoneAndOnDestroyForWhatIsSpare(t *testing.T) {
 	p, l := ledgerPool(t, pool.Config{})
 	refs := GetN(t, p, 6)
 	p.ReleaseFunc(func(obj *Thing) bool { return obj.Serial <= 3 })
@@ -121,7 +121,7 @@ func TestRestoreRunsOnCreateForWhatIsGoneAndOnDestroyAboveMax(t *testing.T) {
 	var story []Hook
 	l.During = func(hook Hook, _ *Thing) error { story = append(story, hook); p.Shrink(); return nil }
 	NoError(t, p.Restore(s))
-	Equal(t, "hooks", fmt.Sprint(story[:4]), "[OnCreate OnCreate OnDestroy OnDestroy]")
+	Equal(t, "hooks", fmt.Sprint(story[:4]), "[OnDestroy OnCreate OnDestroy OnCreate]")
 	Equal(t, "Reset and OnRelease", slices.Contains(story, Reset) || slices.Contains(story, OnRelease), false)
 	Equal(t, "uses", slices.Equal(visited(p.InOrder()), refs[3:]), true)
 	l.During = nil
@@ -155,10 +155,10 @@ func TestFailedOnCreateInRestoreChangesNoUse(t *testing.T) {
 	}
 	ErrorIs(t, p.Restore(s), errBroken, "OnCreate")
 	Equal(t, "uses", slices.Equal(visited(p.InOrder()), later), true)
-	mustBeStale(t, refs...)
+	MustBeStale(t, refs...)
 	l.During = nil
 	NoError(t, p.Restore(s))
-	Holds(t, p, 70, 2)
+	Holds(t, p, 70, 0)
 }
 
 func TestHookThatUndoesARestoresWorkGetsItRefused(t *testing.T) {
@@ -168,7 +168,7 @@ func TestHookThatUndoesARestoresWorkGetsItRefused(t *testing.T) {
 	refs[1].Discard()
 	l.In(OnCreate, func(*Thing) { refs[0].Discard() })
 	ErrorIs(t, p.Restore(s), pool.ErrSnapshot, "must not")
-	mustBeStale(t, refs...)
+	MustBeStale(t, refs...)
 	NoError(t, p.Audit(true))
 }
 
@@ -404,4 +404,62 @@ func TestSnapshotPinsNoDroppedObjectsAndShrinksWithItsPool(t *testing.T) {
 	NoError(t, p.Save(s))
 	heapWithin(t, base, 20_000)
 	NoError(t, p.Restore(s))
+}
+
+func TestSnapshotsOfOneStateAreDeeplyEqual(t *testing.T) {
+	p := plainPool(t, pool.Config{})
+	refs := GetN(t, p, 70)
+	refs[3].ReleaseAfter(time.Second)
+	first := saved(t, p)
+	Equal(t, "of one state", reflect.DeepEqual(first, saved(t, p)), true)
+	refs[69].Value().HP++
+	Equal(t, "of two states", reflect.DeepEqual(first, saved(t, p)), false)
+}
+
+func TestRestoreLeavesNoMoreObjectsThanThePoolHeldOrTheSnapshotHasUses(t *testing.T) {
+	everyPath(t, pool.Config{}, func(t *testing.T, p *things) {
+		var history []*snapshot
+		for range 200 {
+			GetN(t, p, 100)
+			history = append(history, saved(t, p))
+			p.ReleaseAll()
+			p.Shrink()
+		}
+		for _, s := range slices.Backward(history) {
+			NoError(t, p.Restore(s))
+			Holds(t, p, 100, 0)
+		}
+		AtMost(t, "bytes", p.Stats().Bytes, 20_000)
+	})
+}
+
+func TestRestoreDestroysASpareObjectBeforeItMakesOne(t *testing.T) {
+	const voices = 32
+	p, l := ledgerPool(t, pool.Config{Max: voices})
+	l.During = func(hook Hook, _ *Thing) error {
+		if hook == OnCreate && l.Alive() == voices {
+			return errBroken
+		}
+		return nil
+	}
+	refs := GetN(t, p, 20)
+	s := saved(t, p)
+	p.ReleaseAll()
+	p.Shrink()
+	Spike(t, p, 24)
+	NoError(t, p.Restore(s))
+	Equal(t, "uses", slices.Equal(visited(p.InOrder()), refs), true)
+	Holds(t, p, 20, 4)
+	l.Rewound(p)
+}
+
+func TestRestoreKeepsTheIdleObjectsThatItNeeds(t *testing.T) {
+	p, l := ledgerPool(t, pool.Config{})
+	refs := GetN(t, p, 100)
+	s := saved(t, p)
+	refs[0].Discard()
+	p.ReleaseAll()
+	NoError(t, p.Restore(s))
+	Equal(t, "made and destroyed", [2]int{l.Calls(OnCreate), l.Calls(OnDestroy)}, [2]int{101, 1})
+	l.Rewound(p)
 }

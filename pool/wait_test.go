@@ -92,7 +92,7 @@ func TestWaiterRecyclesAsSoonAsThereIsAVictim(t *testing.T) {
 	victim, err := p.Spawn(func(*Thing) { waiter = startWaiter(t.Context(), p) })
 	NoError(t, err)
 	NoError(t, (<-waiter).err)
-	mustBeStale(t, victim)
+	MustBeStale(t, victim)
 }
 
 func TestDoneContextFailsFirst(t *testing.T) {

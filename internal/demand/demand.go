@@ -13,10 +13,9 @@ import (
 // is too small would destroy and rebuild the same objects every frame.
 const grace = time.Second
 
-// Meter is told each frame's highest active count.
+// Meter is told each frame's highest active count. It goes by the pool's own clock, which
+// Restore turns back, so a frame that is played again is no extra time.
 type Meter struct {
-	Clock gametime.Clock // for the owner to advance
-
 	peak  int // since the start or ResetPeak
 	early int // this frame's highest count before a ResetPeak
 
@@ -47,28 +46,44 @@ func (m *Meter) KeepRecent() { m.keepRecent = true }
 
 // EndFrame records the frame that ends at the clock's present, and reports whether
 // a window ends with it.
-func (m *Meter) EndFrame(high int) (windowEnded bool) {
+func (m *Meter) EndFrame(clock *gametime.Clock, high int) (windowEnded bool) {
 	m.peak = max(m.peak, high)
 	high, m.early = max(high, m.early), 0
 	if m.keepRecent {
-		m.remember(high)
+		m.remember(clock, high)
 	}
 	m.windowHigh, m.needed = max(m.windowHigh, high), max(m.needed, high)
-	if m.window <= 0 || !m.Clock.Reached(m.windowEnd) {
+	if m.window <= 0 {
 		return false
 	}
-	m.needed, m.windowHigh, m.windowEnd = m.windowHigh, 0, m.Clock.After(m.window)
+	if !clock.Reached(m.windowEnd) {
+		m.windowEnd = within(m.windowEnd, clock, m.window)
+		return false
+	}
+	m.needed, m.windowHigh, m.windowEnd = m.windowHigh, 0, clock.After(m.window)
 	return true
 }
 
 // remember counts a frame as in use up to its end, so that even ticks longer than
 // the grace spare what each frame needs.
-func (m *Meter) remember(high int) {
+func (m *Meter) remember(clock *gametime.Clock, high int) {
 	m.top = max(m.top, high)
-	m.recent = slices.DeleteFunc(m.recent, func(old mark) bool { return old.count <= high || m.Clock.Reached(old.expires) })
-	if n, expires := len(m.recent), m.Clock.After(grace); n == 0 || m.recent[n-1].expires.Before(expires) {
+	m.recent = slices.DeleteFunc(m.recent, func(old mark) bool { return old.count <= high || clock.Reached(old.expires) })
+	for i := range m.recent {
+		m.recent[i].expires = within(m.recent[i].expires, clock, grace)
+	}
+	if n, expires := len(m.recent), clock.After(grace); n == 0 || m.recent[n-1].expires.Before(expires) {
 		m.recent = append(m.recent, mark{high, expires})
 	}
+}
+
+// within brings a moment forward to at most d from now. Otherwise a Restore to an hour
+// ago would put every trim off for an hour.
+func within(t gametime.Time, clock *gametime.Clock, d time.Duration) gametime.Time {
+	if latest := clock.After(d); latest.Before(t) {
+		return latest
+	}
+	return t
 }
 
 // In the methods below, high is the highest count so far in the frame under way.

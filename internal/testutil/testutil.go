@@ -108,6 +108,19 @@ func GetN[T any](t testing.TB, p *pool.Pool[T], n int) []pool.Ref[T] {
 	return refs
 }
 
+// MustBeStale tries everything that a Ref can do.
+func MustBeStale[T any](t testing.TB, refs ...pool.Ref[T]) {
+	t.Helper()
+	for _, r := range refs {
+		if r.Active() || r.Value() != nil || r.Release() || r.ReleaseAfter(0) || r.Discard() {
+			t.Fatal("a stale Ref did something")
+		}
+		if a := r.Any(); a.Active() || a.Value() != nil || a.Release() || a.ReleaseAfter(0) || a.Discard() {
+			t.Fatal("a stale AnyRef did something")
+		}
+	}
+}
+
 // Spike has n objects active at once, and releases them.
 func Spike[T any](t testing.TB, p *pool.Pool[T], n int) {
 	t.Helper()
@@ -135,13 +148,17 @@ func LiveHeap() int64 {
 }
 
 // NoAllocs fails the test if, after a few runs to warm up, 50 runs of f allocate
-// even once in all.
+// even once in all. Under -cover it only runs f: the counters stop loops from inlining.
 func NoAllocs(t testing.TB, what string, f func()) {
 	t.Helper()
 	runs := func() {
 		for range 50 {
 			f()
 		}
+	}
+	if testing.CoverMode() != "" {
+		runs()
+		return
 	}
 	// The count is the whole process's, so one clean try is proof and a dirty one is not.
 	allocs := 0.0
