@@ -69,8 +69,15 @@ func (r *roster) addFresh(s *store) {
 	for b := range s.activeBlocks {
 		fresh += bits.OnesCount64(b.active & b.fresh)
 	}
-	if len(r.refs)+fresh > cap(r.refs) {
-		r.makeRoom(fresh)
+	if room := cap(r.refs); len(r.refs)+fresh > room {
+		need := s.active   // dropping the stale uses may be enough
+		if r.beingRead() { // grow, so that the same inner loop has room on the next frame
+			need = min(len(r.refs)+fresh, 2*need+blockSlots)
+		}
+		if need > room {
+			room = max(need, room+room/4)
+		}
+		r.sweep(room)
 	}
 	known := len(r.refs)
 	for b := range s.activeBlocks {
@@ -83,18 +90,6 @@ func (r *roster) addFresh(s *store) {
 	if known > 0 && fresh > 0 && r.refs[known].stamp <= r.refs[known-1].stamp {
 		r.merge(known)
 	}
-}
-
-// makeRoom grows the array by a quarter or more, unless dropping the stale uses is enough.
-func (r *roster) makeRoom(fresh int) {
-	need, room := r.store.active, cap(r.refs)
-	if r.beingRead() { // grow, so that the same inner loop has room on the next frame
-		need = min(len(r.refs)+fresh, 2*need+blockSlots)
-	}
-	if need > room {
-		room = max(need, room+room/4)
-	}
-	r.sweep(room)
 }
 
 // merge sorts in refs[known:], which has old uses that a Restore brought back. Some may

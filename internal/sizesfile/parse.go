@@ -46,7 +46,8 @@ func Decode(data []byte) (map[string]Size, error) {
 		if _, repeated := sizes[p.key]; repeated {
 			return nil, src.errorAt(p.keyAt, "pool %s is listed twice; keep one", quoted(p.key))
 		}
-		if sizes[p.key], err = src.size(p); err != nil {
+		sizes[p.key], err = src.size(p)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -76,18 +77,21 @@ func (s source) checkVersion(root node) error {
 	return nil
 }
 
-func (s source) size(n node) (size Size, err error) {
+func (s source) size(n node) (Size, error) {
 	owner := "pool " + quoted(n.key)
 	fields, err := s.fields(n, owner, "initial", "max")
 	if err != nil {
 		return Size{}, err
 	}
-	if size.Initial, err = s.wholeNumber(fields[0], owner); err != nil {
+	initial, err := s.wholeNumber(fields[0], owner)
+	if err != nil {
 		return Size{}, err
 	}
-	if size.Max, err = s.wholeNumber(fields[1], owner); err != nil {
+	most, err := s.wholeNumber(fields[1], owner)
+	if err != nil {
 		return Size{}, err
 	}
+	size := Size{initial, most}
 	if err := size.Check(n.key); err != nil {
 		return Size{}, s.errorAt(n.keyAt, "%v", err)
 	}

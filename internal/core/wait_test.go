@@ -1,4 +1,4 @@
-package pool_test
+package core_test
 
 import (
 	"context"

@@ -1,4 +1,6 @@
-package pool_test
+// The rules are tested through package pool, as a game meets them. The tests stand here so
+// that they can also audit the core.
+package core_test
 
 import (
 	"context"
@@ -8,6 +10,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/gamepool/gamepool/internal/core"
 	. "github.com/gamepool/gamepool/internal/testutil"
 	"github.com/gamepool/gamepool/pool"
 )
@@ -20,6 +23,9 @@ type (
 	things = pool.Pool[Thing]
 	ref    = pool.Ref[Thing]
 )
+
+func audit(p core.Face, atRest bool) error { return core.Open(p).Audit(atRest) }
+func waiting(p core.Face) int              { return core.Open(p).Waiting() }
 
 func plainPool(t *testing.T, cfg pool.Config) *things {
 	t.Helper()
@@ -45,7 +51,7 @@ func everyPath(t *testing.T, cfg pool.Config, test func(t *testing.T, p *things)
 			}
 			p := NewPool(t, proto, cfg)
 			test(t, p)
-			NoError(t, p.Audit(true))
+			NoError(t, audit(p, true))
 		})
 	}
 }
@@ -67,12 +73,12 @@ type waitResult struct {
 
 // startWaiter returns once a new call of Wait is blocked.
 func startWaiter(ctx context.Context, p *things) <-chan waitResult {
-	result, before := make(chan waitResult, 1), p.Waiting()
+	result, before := make(chan waitResult, 1), waiting(p)
 	go func() {
 		r, err := p.Wait(ctx)
 		result <- waitResult{r, err}
 	}()
-	for p.Waiting() == before {
+	for waiting(p) == before {
 		runtime.Gosched()
 	}
 	return result

@@ -1,4 +1,4 @@
-package pool_test
+package core_test
 
 import (
 	"context"
@@ -125,7 +125,7 @@ func runWithFaults(t *testing.T, in scene, planned map[int]fault) (calls int) {
 	if p != nil {
 		for _, f := range in.script(p, l, func(obj *Thing) { _ = l.During(Reset, obj) }) {
 			step(f)
-			NoError(t, p.Audit(true))
+			NoError(t, audit(p, true))
 			s := p.Stats()
 			l.Check(t, s.Active+s.Idle)
 		}
@@ -138,7 +138,7 @@ func runWithFaults(t *testing.T, in scene, planned map[int]fault) (calls int) {
 		suspended = false
 
 		step(func() error { p.Close(); return nil })
-		NoError(t, p.Audit(true))
+		NoError(t, audit(p, true))
 	}
 	l.Check(t, 0)
 	return calls

@@ -1,4 +1,4 @@
-package pool_test
+package core_test
 
 import (
 	"errors"
@@ -225,7 +225,7 @@ func TestOneHandOutRecyclesAtMostMaxUses(t *testing.T) {
 				Equal(t, "OnRelease calls", l.Calls(OnRelease), turn*most)
 			}
 			l.During = nil
-			NoError(t, p.Audit(true))
+			NoError(t, audit(p, true))
 		}
 	}
 }
@@ -293,5 +293,5 @@ func TestInitThatSpawnsRecyclesAtMostMaxUsesToo(t *testing.T) {
 	Panics(t, func() { _, _ = p.Spawn(func(*Thing) { panic("init") }) })
 	Holds(t, p, 19, 0)
 	GetN(t, p, 50)
-	NoError(t, p.Audit(true))
+	NoError(t, audit(p, true))
 }
