@@ -66,12 +66,13 @@ func (s *match) board() []string {
 	put := func(at game.Cell, style style, text string) {
 		cells[at.Y][at.X] = c.paint(style, fmt.Sprintf("%-2s", text))
 	}
+	lights := g.Lights.AppendTo(nil) // the hero's is the newest, so it is on top
 	for y := range game.Height {
 		for x := range game.Width {
 			at := game.Cell{X: x, Y: y}
 			put(at, dim, ".")
-			for _, light := range g.Lights.InOrder() { // the hero's is the newest, so it is on top
-				if light.Shines(at) && light.Flare {
+			for _, item := range lights {
+				if light := item.Value; light.Shines(at) && light.Flare {
 					put(at, yellow, "~")
 				} else if light.Shines(at) {
 					put(at, cyan, ":")

@@ -61,6 +61,7 @@ type world struct {
 
 	bullets, shots, particles *pool.Pool[dot]
 	enemies                   *pool.Pool[enemy]
+	flying                    []pool.Item[dot] // the shots, listed once a frame for the collisions
 
 	ship              vec
 	target            pool.Ref[enemy] // stale once that enemy is dead
@@ -94,7 +95,8 @@ func newWorld() (*world, error) {
 func (w *world) step(steer *vec) error {
 	if w.state.Phase() == events.Loading {
 		done, total, err := w.manager.Warm(warmPerFrame)
-		if w.loaded = float32(done) / float32(total); done == total {
+		w.loaded = float32(done) / float32(total)
+		if done == total {
 			w.startWave()
 		}
 		return err
@@ -124,7 +126,8 @@ func (w *world) betweenWaves() {
 	if w.enemies.Len() > 0 {
 		return
 	}
-	switch w.pause--; w.pause {
+	w.pause--
+	switch w.pause {
 	case pauseFrames / 2:
 		w.manager.ReleaseAll() // first, because a shrink takes only idle objects
 		w.state.Enter(events.LevelEnd)
@@ -160,6 +163,7 @@ func (w *world) autopilot() *vec {
 }
 
 func (w *world) moveEnemies() {
+	w.flying = w.shots.AppendTo(w.flying[:0])
 	for ref, e := range w.enemies.InOrder() { // they share the random source
 		e.pos.y += (e.post.y - e.pos.y) / 30
 		e.aim += e.spin
@@ -167,10 +171,9 @@ func (w *world) moveEnemies() {
 		_, _ = w.bullets.SpawnN(arms, func(i int, d *dot) {
 			d.pos, d.vel, d.colour = e.pos, polar(e.aim+2*math.Pi*float64(i)/arms, 1.1), e.colour
 		})
-		for shot, d := range w.shots.All() {
-			if d.pos.near(e.pos, enemyRadius) {
-				w.explode(d.pos, e.colour, 40)
-				shot.Release()
+		for _, shot := range w.flying {
+			if at := shot.Value.pos; at.near(e.pos, enemyRadius) && shot.Ref.Release() { // false if it has hit another enemy
+				w.explode(at, e.colour, 40)
 				e.hp--
 			}
 		}

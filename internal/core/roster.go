@@ -18,11 +18,12 @@ type Reading struct {
 // ReadRoster returns every active use. They stay as they are until Done.
 func (p *Pool) ReadRoster() Reading {
 	p.lock()
-	defer p.unlock()
 	r := &p.roster
 	r.refresh(&p.store)
 	r.sheet.begun++
-	return Reading{r.refs, r.sheet}
+	reading := Reading{r.refs, r.sheet}
+	p.unlock()
+	return reading
 }
 
 // Done ends a reading, and takes no lock. If a panic skips it, the roster later moves to
@@ -75,7 +76,7 @@ func (r *roster) addFresh(s *store) {
 			need = min(len(r.refs)+fresh, 2*need+blockSlots)
 		}
 		if need > room {
-			room = max(need, room+room/4)
+			room = max(withSpare(need), room+room/4)
 		}
 		r.sweep(room)
 	}
@@ -91,6 +92,9 @@ func (r *roster) addFresh(s *store) {
 		r.merge(known)
 	}
 }
+
+// withSpare leaves room for stale uses. A list that fits exactly needs a sweep on every frame.
+func withSpare(uses int) int { return uses + uses/16 }
 
 // merge sorts in refs[known:], which has old uses that a Restore brought back. Some may
 // be listed already. Sorting the whole list instead would double the time of a rollback.
@@ -143,7 +147,7 @@ func (r *roster) DropBlock(int) {
 func (r *roster) Shrink(keep int) {
 	keep = max(keep, r.store.active)
 	if slots.TooLarge(cap(r.refs), keep) {
-		r.sweep(keep)
+		r.sweep(withSpare(keep))
 	}
 }
 

@@ -86,19 +86,24 @@ func stepOnly(particles *pool.Pool[Particle]) {
 }
 
 func (s *Pooled) spawn(n int) {
-	var err error
-	if s.loop != Timers {
-		_, err = s.Pool.SpawnN(n, func(_ int, p *Particle) { s.Emit(p) })
-	}
-	for ; s.loop == Timers && n > 0 && err == nil; n-- {
-		var ref pool.Ref[Particle]
-		if ref, err = s.Pool.Spawn(s.Emit); err == nil {
-			ref.ReleaseAfter(time.Duration(ref.Value().Life) * frameTime)
-		}
-	}
-	if err != nil {
+	if err := s.trySpawn(n); err != nil {
 		panic(fmt.Sprintf("particles: no room for as many as were released: %v", err))
 	}
+}
+
+func (s *Pooled) trySpawn(n int) error {
+	if s.loop != Timers {
+		_, err := s.Pool.SpawnN(n, func(_ int, p *Particle) { s.Emit(p) })
+		return err
+	}
+	for range n {
+		ref, err := s.Pool.Spawn(s.Emit)
+		if err != nil {
+			return err
+		}
+		ref.ReleaseAfter(time.Duration(ref.Value().Life) * frameTime)
+	}
+	return nil
 }
 
 // Each implements System.

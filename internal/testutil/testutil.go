@@ -101,7 +101,8 @@ func GetN[T any](t testing.TB, p *pool.Pool[T], n int) []pool.Ref[T] {
 	refs := make([]pool.Ref[T], n)
 	for i := range refs {
 		var err error
-		if refs[i], err = p.Get(); err != nil {
+		refs[i], err = p.Get()
+		if err != nil {
 			t.Fatalf("Get %d of %d: %v", i+1, n, err)
 		}
 	}
@@ -163,7 +164,8 @@ func NoAllocs(t testing.TB, what string, f func()) {
 	// The count is the whole process's, so one clean try is proof and a dirty one is not.
 	allocs := 0.0
 	for range 3 {
-		if allocs = testing.AllocsPerRun(1, runs); allocs == 0 {
+		allocs = testing.AllocsPerRun(1, runs)
+		if allocs == 0 {
 			return
 		}
 	}

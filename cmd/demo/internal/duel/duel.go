@@ -58,7 +58,8 @@ type World struct {
 	state
 
 	manager *manager.Manager
-	random  *rand.Rand // draws from state.source
+	random  *rand.Rand          // draws from state.source
+	debris  []pool.Item[Debris] // the inner loop of the missiles' collisions
 }
 
 // state is all that rewinds outside the pools. It holds no slice, so = copies it.
@@ -112,6 +113,7 @@ func (w *World) Step(inputs [2]Input) {
 	for _, s := range w.Ships.InOrder() {
 		w.fly(s, inputs[s.player])
 	}
+	w.debris = w.Debris.AppendTo(w.debris[:0])
 	for ref, m := range w.Missiles.InOrder() {
 		if !w.advance(m) {
 			ref.Release()
@@ -123,7 +125,8 @@ func (w *World) Step(inputs [2]Input) {
 
 func (w *World) fly(s *Ship, in Input) {
 	s.Y = max(0, min(Height-1, s.Y+in.Move))
-	if s.reload--; in.Fire && s.reload <= 0 {
+	s.reload--
+	if in.Fire && s.reload <= 0 {
 		s.reload = 4
 		// At Max the shot is refused, and its zero Ref is inert.
 		ref, _ := w.Missiles.Spawn(func(m *Missile) { *m = Missile{s.X, s.Y, 1 - 2*s.player, w.ships[1-s.player]} })
@@ -134,9 +137,8 @@ func (w *World) fly(s *Ship, in Input) {
 // advance reports whether the missile flies on.
 func (w *World) advance(m *Missile) bool {
 	m.X += m.Heading
-	for ref, d := range w.Debris.InOrder() {
-		if d.X == m.X && d.Y == m.Y && d.from != m.target {
-			ref.Release()
+	for _, item := range w.debris {
+		if d := item.Value; d.X == m.X && d.Y == m.Y && d.from != m.target && item.Ref.Release() { // false if another missile was first
 			return false
 		}
 	}
@@ -154,7 +156,9 @@ func (w *World) advance(m *Missile) bool {
 		ref, _ := w.Debris.Spawn(func(d *Debris) { *d = Debris{m.X - m.Heading*(1+w.random.IntN(5)), w.random.IntN(Height), m.target} })
 		ref.ReleaseAfter(time.Second/4 + time.Duration(w.random.Int64N(int64(time.Second))))
 	}
-	if target.HP--; target.HP == 0 {
+	w.debris = w.Debris.AppendTo(w.debris[:0]) // the new pieces block the next missile
+	target.HP--
+	if target.HP == 0 {
 		w.Score[1-target.player]++
 		m.target.Release()
 	}
