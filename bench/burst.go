@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/jackc/puddle/v2"
 	commons "github.com/jolestar/go-commons-pool/v2"
@@ -30,19 +29,17 @@ func bursts(b *bench) {
 	b.compare("Burst / `sync.Pool`, by name", b.each(namedBurst(m)), std)
 	b.compare("Burst / `sync.Pool`, with `SpawnN` and `ReleaseAll`", b.each(batchBurst(shared)), std)
 	b.compare("One `Get`, then its `Release` / `sync.Pool`", b.each(poolPairs(shared)), b.each(syncPairs(newSyncPool())))
-}
 
-func hookBursts(b *bench) {
 	reset := pool.Prototype[object]{Reset: func(o *object) { *o = object{} }}
-	both := pool.Prototype[object]{Reset: reset.Reset, OnRelease: func(o *object) { o.Life = 0 }}
-	plain, timed := warmPool(false, pool.Prototype[object]{}), warmPool(false, pool.Prototype[object]{})
-	must(timed.Get()).ReleaseAfter(time.Hour)
-	std := b.each(syncBurst(newSyncPool()))
 	b.compare("Burst with `Reset` / `sync.Pool`", b.each(poolBurst(warmPool(false, reset))), std)
 	b.compare("The same, `SingleGoroutine`", b.each(poolBurst(warmPool(true, reset))), std)
-	b.compare("Burst with `Reset` and `OnRelease` / `sync.Pool`", b.each(poolBurst(warmPool(false, both))), std)
-	b.compare("Burst of `Spawn(init)` / `sync.Pool`", b.each(spawnBurst(plain)), std)
-	b.compare("Burst while one other object has a timer / with none", b.each(poolBurst(timed)), b.each(poolBurst(plain)))
+	b.compare("Burst of `Spawn(init)` / `sync.Pool`", b.each(spawnBurst(shared)), std)
+}
+
+func debugCost(b *bench) {
+	_, plain := managed(manager.Options{}, pool.Config{Initial: burstSize})
+	_, traced := managed(manager.Options{}, pool.Config{Initial: burstSize, Debug: true})
+	b.compare("Burst with `Debug` / without", b.each(poolBurst(traced)), b.each(poolBurst(plain)))
 }
 
 func peerBursts(b *bench) {

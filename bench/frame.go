@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/gamepool/gamepool/bench/internal/typical"
 	"github.com/gamepool/gamepool/internal/particles"
 	"github.com/gamepool/gamepool/manager"
 	"github.com/gamepool/gamepool/pool"
@@ -29,20 +30,24 @@ func settle(systems ...particles.System) {
 }
 
 func frames(b *bench) {
-	for _, n := range []int{300, 10_000, b.size(100_000), b.size(1_000_000)} {
+	for _, n := range []int{300, 10_000, b.size(100_000)} {
 		update, all := must(particles.NewPooled(n, particles.Update)), must(particles.NewPooled(n, particles.All))
 		slice, partitioned := particles.NewSlice(n), particles.NewPartitioned(n)
 		settle(update, all, slice, partitioned)
-		name := " frame of " + commas(n)
-		if runtime.GOARCH == "wasm" {
-			name += " on wasm"
-		}
+		name := " frame of " + commas(n) + onWasm()
 		b.compareFrames("`Update`"+name+" / plain slice", update, slice)
 		b.compareFrames("`All`"+name+" / plain slice", all, slice)
 		if runtime.GOARCH != "wasm" {
 			b.compareFrames("`Update`"+name+" / partitioned list", update, partitioned)
 		}
 	}
+}
+
+func onWasm() string {
+	if runtime.GOARCH == "wasm" {
+		return " on wasm"
+	}
+	return ""
 }
 
 func (b *bench) compareFrames(name string, ours, theirs particles.System) {
@@ -75,7 +80,7 @@ func wasmFrames(b *bench) {
 	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "build", "-o", program, ".")
 	// A wasm program has only a few kilobytes for its arguments and environment.
 	run([]string{"PATH=" + os.Getenv("PATH")}, "node", filepath.Join(goroot, "lib", "wasm", "wasm_exec_node.js"), program,
-		"-only=frame", fmt.Sprint("-rounds=", b.rounds), fmt.Sprint("-quick=", b.quick))
+		"-only=typical,frame,sprites", fmt.Sprint("-rounds=", b.rounds), fmt.Sprint("-quick=", b.quick))
 }
 
 func steadyAllocations(*bench) {
@@ -87,6 +92,8 @@ func steadyAllocations(*bench) {
 		frame func()
 	}{
 		{"Allocations in a steady frame, with `Tick`", must(particles.NewPooled(10_000, particles.Update)).Frame},
+		{"The same in the typical game, with `AppendTo`", typical.Listed(typical.Levels[0], false).Frame},
+		{"The same with `All` inside `All`", typical.Nested(typical.Levels[0]).Frame},
 		{"The same with `All` and a timer on each", must(particles.NewPooled(10_000, particles.Timers)).Frame},
 		{"The same with `InOrder`", must(particles.NewPooled(1000, particles.InOrder)).Frame},
 		{"The same with timers and a rollback on each", func() { ring.restore(1); play(ring) }},

@@ -68,7 +68,8 @@ func pooledWaves(peak int) func(spawn int) {
 	m, p := managed(manager.Options{}, pool.Config{Initial: peak})
 	return func(spawn int) {
 		for ref, o := range p.All() {
-			if o.Life--; o.Life == 0 {
+			o.Life--
+			if o.Life == 0 {
 				ref.Release()
 			}
 		}
@@ -83,7 +84,8 @@ func allocatedWaves(peak int) func(spawn int) {
 	return func(spawn int) {
 		kept := live[:0]
 		for _, o := range live {
-			if o.Life--; o.Life > 0 {
+			o.Life--
+			if o.Life > 0 {
 				kept = append(kept, o)
 			}
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"math"
 	"sync"
 
@@ -12,7 +11,7 @@ import (
 
 // sparseLoop shows that a loop does not pay for idle objects.
 func sparseLoop(b *bench) {
-	idle := b.size(1_000_000)
+	idle := b.size(100_000)
 	loop := func(idle int, keep func(i int) bool) side {
 		_, p := managed(manager.Options{}, pool.Config{})
 		for i, ref := range fill(p, idle+100) {
@@ -45,21 +44,10 @@ func inOrder(b *bench) {
 	settle(pooled, naive)
 	b.compareFrames("`InOrder` frame of 1,000 / unpooled `[]*T`", pooled, naive)
 
-	for _, n := range []int{b.size(50_000), b.size(200_000)} {
-		s := must(particles.NewPooled(n, particles.Update))
-		settle(s)
-		var pointers []*object
-		for _, obj := range s.Pool.InOrder() {
-			pointers = append(pointers, obj)
-		}
-		all := b.repeated(1, func() { touchAll(s.Pool) })
-		b.compare("`InOrder` pass over "+commas(n)+" / `All`", b.repeated(1, func() { touchInOrder(s.Pool) }), all)
-		b.compare("A bare `[]*T` in that order / `All`", b.repeated(1, func() {
-			for _, obj := range pointers {
-				obj.Life++
-			}
-		}), all)
-	}
+	n := b.size(50_000)
+	s := must(particles.NewPooled(n, particles.Update))
+	settle(s)
+	b.compare("`InOrder` pass over "+commas(n)+" / `All`", b.repeated(1, func() { touchInOrder(s.Pool) }), b.repeated(1, func() { touchAll(s.Pool) }))
 }
 
 func heavyStep(p *object) {
@@ -104,65 +92,4 @@ func copyOf(p *pool.Pool[object]) (list []object) {
 		list = append(list, *obj)
 	}
 	return list
-}
-
-func nestedLoops(b *bench) {
-	few, many := must(particles.NewPooled(200, particles.All)), must(particles.NewPooled(2000, particles.All))
-	settle(few)
-	settle(many)
-	fewList, manyList := copyOf(few.Pool), copyOf(many.Pool)
-	want := hitsInSlices(fewList, manyList)
-	side := func(hits func() int) side {
-		return b.repeated(1, func() {
-			if hits() != want {
-				check(errors.New("the nested loops disagree"))
-			}
-		})
-	}
-	slices := side(func() int { return hitsInSlices(fewList, manyList) })
-	b.compare("200 by 2,000, `All` in the body of `All` / slices", side(func() int { return hitsNested(few.Pool, many.Pool) }), slices)
-	b.compare("The same with the inner loop in a function of its own", side(func() int { return hitsApart(few.Pool, many.Pool) }), slices)
-}
-
-func near(a, b *object) bool { return (a.X-b.X)*(a.X-b.X)+(a.Y-b.Y)*(a.Y-b.Y) < 0.25 }
-
-//go:noinline
-func hitsInSlices(few, many []object) (hits int) {
-	for i := range few {
-		for j := range many {
-			if near(&few[i], &many[j]) {
-				hits++
-			}
-		}
-	}
-	return hits
-}
-
-//go:noinline
-func hitsNested(few, many *pool.Pool[object]) (hits int) {
-	for _, a := range few.All() {
-		for _, b := range many.All() {
-			if near(a, b) {
-				hits++
-			}
-		}
-	}
-	return hits
-}
-
-//go:noinline
-func hitsApart(few, many *pool.Pool[object]) (hits int) {
-	for _, a := range few.All() {
-		hits += hitsOn(a, many)
-	}
-	return hits
-}
-
-func hitsOn(a *object, many *pool.Pool[object]) (hits int) {
-	for _, b := range many.All() {
-		if near(a, b) {
-			hits++
-		}
-	}
-	return hits
 }

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/klauspost/cpuid/v2"
 )
 
 // group is a set of rows that share their set-up.
@@ -22,25 +24,22 @@ type group struct {
 }
 
 var groups = []group{
+	{"typical", typicalGame},
 	{"frame", frames},
+	{"sprites", spriteFrames},
 	{"timers", timerFrames},
 	{"workers", workers},
 	{"inorder", inOrder},
-	{"nested", nestedLoops},
 	{"wasm", wasmFrames},
 	{"burst", bursts},
-	{"hooks", hookBursts},
 	{"peers", peerBursts},
 	{"contention", contention},
+	{"debug", debugCost},
 	{"rewind", rewind},
 	{"allocs", steadyAllocations},
 	{"memory", memory},
 	{"sparse", sparseLoop},
-	{"publish", publish},
-	{"events", eventScaling},
 	{"scaling", scaling},
-	{"largest", largestPool},
-	{"lifetimes", lifetimes},
 	{"hitch", shrinkHitch},
 	{"waves", waves},
 }
@@ -76,7 +75,7 @@ func main() {
 	}
 
 	if runtime.GOARCH != "wasm" { // there, the rows join the table of the parent process
-		fmt.Printf("%s %s/%s, %d CPUs, %d rounds\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.rounds)
+		fmt.Printf("%s %s/%s, %s, %d CPUs, %d rounds\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU(), b.rounds)
 		fmt.Println("| Measure | Result | Detail |\n|---|---|---|")
 	}
 	for _, g := range groups {
@@ -84,6 +83,11 @@ func main() {
 			g.run(b)
 		}
 	}
+}
+
+// processor matters because the price of a lock differs between makes.
+func processor() string {
+	return fmt.Sprintf("%s (family %d, model %d)", cpuid.CPU.BrandName, cpuid.CPU.Family, cpuid.CPU.Model)
 }
 
 func check(err error) {
