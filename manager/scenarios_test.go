@@ -6,6 +6,7 @@ import (
 	"github.com/gamepool/gamepool/events"
 	. "github.com/gamepool/gamepool/internal/testutil"
 	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/manager/managertest"
 	"github.com/gamepool/gamepool/pool"
 )
 
@@ -30,7 +31,7 @@ func TestWaveEnds(t *testing.T) {
 }
 
 func TestLevelChanges(t *testing.T) {
-	m := newManager(t, manager.Options{})
+	m := managertest.New(t, manager.Options{})
 	game := events.NewGameState(m.Bus(), events.ShrinkOn{Phases: []events.Phase{events.LevelEnd}})
 	events.Subscribe(m.Bus(), func(e events.PhaseChanged) {
 		if e.To == events.LevelEnd {
@@ -45,6 +46,7 @@ func TestLevelChanges(t *testing.T) {
 	Holds(t, shots, 99, 1)
 
 	game.Enter(events.LevelEnd)
+	managertest.NoLeaks(t, m, 0)
 	Holds(t, shots, 0, 4)
 }
 
@@ -62,11 +64,12 @@ func TestEveryThirdTurn(t *testing.T) {
 
 func TestEventForOnePool(t *testing.T) {
 	m := newManager(t, manager.Options{})
-	rain, sparks := spiked(t, m, "Rain", pool.Config{}, 9), spiked(t, m, "Spark", pool.Config{}, 9)
+	spiked(t, m, "Rain", pool.Config{}, 9)
+	sparks := spiked(t, m, "Spark", pool.Config{}, 9)
 
 	m.Bus().Publish(events.NewShrink("the sky cleared", "Rain", "Snow"))
 
-	Holds(t, rain, 0, 0)
+	managertest.AtInitial(t, m, "Rain")
 	Holds(t, sparks, 0, 9)
 }
 
@@ -113,13 +116,13 @@ func TestTwoManagersOnOneBus(t *testing.T) {
 
 func TestOneOfThreePoolsCloses(t *testing.T) {
 	m := newManager(t, manager.Options{})
-	a, b := spiked(t, m, "A", pool.Config{}, 3), spiked(t, m, "B", pool.Config{}, 3)
+	spiked(t, m, "A", pool.Config{}, 3)
+	spiked(t, m, "B", pool.Config{}, 3)
 	spiked(t, m, "C", pool.Config{}, 3).Close()
 
 	m.Bus().Publish(events.NewShrink("level ended"))
 
-	Holds(t, a, 0, 0)
-	Holds(t, b, 0, 0)
+	managertest.AtInitial(t, m, "A", "B")
 }
 
 func TestSceneIsEnteredTwice(t *testing.T) {
@@ -152,4 +155,14 @@ func TestLoaderGoroutineAsksForAShrink(t *testing.T) {
 
 	m.Tick(0)
 	Holds(t, tiles, 0, 0)
+}
+
+func TestSecondWaveNeedsNoNewObjectsUntilAShrink(t *testing.T) {
+	m := managertest.New(t, manager.Options{})
+	enemies := spiked(t, m, "Enemy", pool.Config{Initial: 2}, 10)
+
+	managertest.NoGrowth(t, m, func() { Spike(t, enemies, 10) })
+	m.Bus().Publish(events.NewShrink("level ended"))
+
+	managertest.AtInitial(t, m)
 }
