@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/jackc/puddle/v2"
 	commons "github.com/jolestar/go-commons-pool/v2"
 
 	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/manager/inspect"
 	"github.com/gamepool/gamepool/pool"
 )
 
@@ -40,6 +42,12 @@ func debugCost(b *bench) {
 	_, plain := managed(manager.Options{}, pool.Config{Initial: burstSize})
 	_, traced := managed(manager.Options{}, pool.Config{Initial: burstSize, Debug: true})
 	b.compare("Burst with `Debug` / without", b.each(poolBurst(traced)), b.each(poolBurst(plain)))
+
+	m := manager.New(manager.Options{})
+	for i := range 20 {
+		must(must(manager.CreatePool(m, pool.Prototype[object]{Name: fmt.Sprint("pool", i)}, pool.Config{Initial: 10})).Get())
+	}
+	b.compare("`inspect`'s `Sample` of 20 pools / `Manager.Stats`", b.repeated(1, inspect.Record(m).Sample), b.repeated(1, func() { m.Stats() }))
 }
 
 func peerBursts(b *bench) {

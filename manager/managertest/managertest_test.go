@@ -27,12 +27,12 @@ func (s *spy) Errorf(format string, args ...any) {
 func (s *spy) Logf(format string, args ...any) { s.log = append(s.log, fmt.Sprintf(format, args...)) }
 
 func (s *spy) passed() {
-	s.TB.Helper()
+	s.Helper()
 	Equal(s.TB, "failures", strings.Join(s.failures, "\n"), "")
 }
 
 func (s *spy) failedOnce(words ...string) {
-	s.TB.Helper()
+	s.Helper()
 	Equal(s.TB, fmt.Sprint("failures in ", s.failures), len(s.failures), 1)
 	Contains(s.TB, s.failures[0], words...)
 	s.failures = nil
