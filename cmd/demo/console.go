@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,7 @@ type console struct {
 
 	keyboard, screen bool // in and out are terminals
 	colour           bool
+	columns          func() int // of the screen; 0 if that is not known
 	sleep            func(context.Context, time.Duration)
 
 	writeErr error // the first failure to write to out
@@ -32,6 +34,10 @@ func newConsole() *console {
 		in: os.Stdin, out: os.Stdout, err: os.Stderr,
 		keyboard: isTerminal(os.Stdin), screen: screen,
 		colour: screen && os.Getenv("NO_COLOR") == "",
+		columns: func() int {
+			width, _, _ := term.GetSize(int(os.Stdout.Fd()))
+			return max(0, width)
+		},
 		sleep: func(ctx context.Context, d time.Duration) {
 			select {
 			case <-ctx.Done():
@@ -74,6 +80,9 @@ func (c *console) printJSON(v any) error {
 // show replaces the screen with lines, or in a pipe appends them.
 func (c *console) show(lines []string) {
 	if c.screen {
+		if has := c.columns(); has > 0 && has < screenWidth { // last, where it stays in sight
+			lines = append(slices.Clip(lines), c.paint(yellow, fmt.Sprintf("This terminal has %d columns. Widen it to %d.", has, screenWidth)))
+		}
 		c.printf("\x1b[H%s\x1b[K\n\x1b[J", strings.Join(lines, "\x1b[K\n"))
 		return
 	}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,7 +32,8 @@ func runOn(ctx context.Context, keyboard io.Reader, args ...string) outcome {
 	terminal := keyboard != nil
 	code := run(ctx, args, &console{
 		in: keyboard, out: &out, err: &err, keyboard: terminal, screen: terminal, colour: terminal,
-		sleep: func(context.Context, time.Duration) {},
+		columns: func() int { return screenWidth },
+		sleep:   func(context.Context, time.Duration) {},
 	})
 	return outcome{code, out.String(), err.String()}
 }
@@ -44,7 +47,7 @@ func piped(t *testing.T, args ...string) outcome {
 
 func TestGamePlaysItselfInAPipe(t *testing.T) {
 	o := piped(t)
-	Contains(t, o.out, "Loading", "CircleLight grew", "refused", "shrank", "size over the game", "made mid-game")
+	Contains(t, o.out, "Loading", "CircleLight grew", "refused", "shrank by 2: entered level-end", "size over time", "would have done", "-save-sizes")
 	Equal(t, "escape codes or errors", strings.Contains(o.out, "\x1b") || o.err != "", false)
 }
 
@@ -76,6 +79,8 @@ func TestBadFlagOrValueExitsWithTheCause(t *testing.T) {
 		"-frames": {"missiles", "-frames", "1.5"}, "none.json": {"-sizes", filepath.Join(dir, "none.json")},
 		"RecycleOldest": {"-sizes", bad}, "cannot write": {"-save-sizes", filepath.Join(dir, "no", "a.json")},
 		"-delay": {"rollback", "-delay", "-1"}, "not a regular file": {"-save-sizes", dir},
+		"-report: cannot write": {"-report", filepath.Join(dir, "no", "a.html")}, "is the sizes file": {"-report", bad, "-sizes", bad},
+		"-serve": {"-serve", "99999"}, "host:port": {"-serve", "eighty"}, "not a directory": {"-report", filepath.Join(bad, "a.html")},
 	} {
 		o := runOn(t.Context(), nil, args...)
 		Contains(t, o.err, cause)
@@ -106,7 +111,8 @@ func TestEveryScreenFits80By24(t *testing.T) {
 		Equal(t, "something was drawn", len(screens) > 1, true)
 		for _, screen := range screens {
 			screen = escapes.ReplaceAllString(screen, "")
-			Equal(t, "too tall:\n"+screen, strings.Count(screen, "\n") > 22, false)
+			summary := strings.Contains(screen, "size over time") // nothing is drawn over it, so it may scroll
+			Equal(t, "too tall:\n"+screen, strings.Count(screen, "\n") > 22 && !summary, false)
 			for _, line := range strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' || r == '\r' }) {
 				Equal(t, "too wide: "+line, utf8.RuneCountInString(line) >= 80, false)
 			}
@@ -117,9 +123,8 @@ func TestEveryScreenFits80By24(t *testing.T) {
 func TestSecondRunWithSavedSizesMakesNothingMidGame(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "sizes.json")
-	const none = ", 0 of them made mid-game"
-	Equal(t, "the first run", strings.Contains(piped(t, "-save-sizes", file).out, none), false)
-	Contains(t, piped(t, "-sizes", file, "-save-sizes", file).out, none)
+	Contains(t, piped(t, "-save-sizes", file).out, "grew by", "would have done")
+	Equal(t, "the second run", regexp.MustCompile("grew|would have done|-save-sizes").FindString(piped(t, "-sizes", file).out), "")
 	left, err := os.ReadDir(dir)
 	NoError(t, err)
 	Equal(t, "files left", len(left), 1)
@@ -151,6 +156,78 @@ func TestFourParticleSystemsAgree(t *testing.T) {
 	Equal(t, "a frame changes the checksum", checksum("200") == checksum("201"), false)
 }
 
+func TestFirstTurnShowsACommandThatWorks(t *testing.T) {
+	for _, seed := range []string{"1", "2", "3"} {
+		first := runOn(t.Context(), strings.NewReader(""), "-seed", seed).out
+		command := regexp.MustCompile(`Type (\S+) and press Enter`).FindStringSubmatch(first)[1]
+		Contains(t, runOn(t.Context(), strings.NewReader(command+"\n"), "-seed", seed).out, "A cell moves.")
+	}
+}
+
+func TestCellMayComeBeforeItsCommand(t *testing.T) {
+	typed := func(line string) string { return runOn(t.Context(), strings.NewReader(line+"\n"), "-seed", "1").out }
+	Contains(t, typed("e5 f"), "throws a flare to e5")
+	Equal(t, "attack", typed("e5 a"), typed("a e5"))
+	Contains(t, typed("e5 e6"), "at most one cell")
+	Contains(t, typed("e5 jump"), `"jump" is no command`)
+}
+
+func TestShrinkIsTyped(t *testing.T) {
+	o := runOn(t.Context(), strings.NewReader("shrink\nf h5\n"+strings.Repeat("w\n", 7)+"s\n"), "-seed", "1")
+	Contains(t, o.out, "no pool had objects to spare", "CircleLight shrank by 1: typed by hand", "after 8 turns", `"typed by hand" destroyed`)
+}
+
+func TestNarrowTerminalIsToldSo(t *testing.T) {
+	for columns, told := range map[int]bool{0: false, 60: true, 80: false} {
+		var out strings.Builder
+		run(t.Context(), []string{"-turns", "1"}, &console{
+			out: &out, screen: true, columns: func() int { return columns }, sleep: func(context.Context, time.Duration) {},
+		})
+		Equal(t, "told", strings.Contains(out.String(), "columns. Widen it to 80."), told)
+	}
+}
+
+func TestSlowWayRunsOffTheScale(t *testing.T) {
+	lines := drawParticles(new(console), particleOptions{}, []particleResult{{Name: "a", FrameNs: 10}, {Name: twoLists, FrameNs: 9000}, {Name: "b", FrameNs: 5}})
+	Equal(t, "cells", [2]int{strings.Count(lines[2], "█"), strings.Count(lines[4], "█")}, [2]int{48, 24})
+	Contains(t, lines[3], "█» 0.009 ms")
+}
+
+func TestReportIsWrittenAndLeavesTheJSONAlone(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "report.html")
+	o := piped(t, "-json", "-report", file)
+	Equal(t, "the JSON", o.out, piped(t, "-json").out)
+	Contains(t, o.err, "the report is in "+file)
+	page, err := os.ReadFile(file)
+	NoError(t, err)
+	Contains(t, string(page), "<h3>CircleLight</h3>", "entered level-end")
+}
+
+func TestLivePageIsServedOnLoopbackWhileOnePlays(t *testing.T) {
+	keyboard, typist := io.Pipe()
+	notices, stderr := io.Pipe()
+	exit := make(chan int)
+	go func() {
+		exit <- run(t.Context(), []string{"-serve", "0"}, &console{
+			in: keyboard, out: io.Discard, err: stderr, keyboard: true, screen: true,
+			columns: func() int { return 0 }, sleep: func(context.Context, time.Duration) {},
+		})
+	}()
+	notice, err := bufio.NewReader(notices).ReadString('\n')
+	NoError(t, err)
+	url := regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(notice)
+	for range 3 { // the third is read only once the first has been played
+		_, err = io.WriteString(typist, "wait\n")
+		NoError(t, err)
+	}
+	response, err := http.Get(url)
+	NoError(t, err)
+	page, err := io.ReadAll(response.Body)
+	NoError(t, errors.Join(err, response.Body.Close(), typist.Close()))
+	Contains(t, string(page), "samples", "refresh", "Grunt")
+	Equal(t, "exit code", <-exit, 0)
+}
+
 func TestUndoIsTyped(t *testing.T) {
 	o := runOn(t.Context(), strings.NewReader("undo\nf5\nwait\nwait\nundo\nU\n"), "-seed", "1")
 	Contains(t, o.out, "nothing to undo", "Mage> ", "Taken back: wait.", "after 0 turns")
@@ -175,7 +252,8 @@ func TestRollbackPeersAgreeAndOneSeedGivesOneOutput(t *testing.T) {
 type fullDisk struct{ writes int }
 
 func (d *fullDisk) Write(text []byte) (int, error) {
-	if d.writes++; d.writes > 20 {
+	d.writes++
+	if d.writes > 20 {
 		return 0, errors.New("no space left")
 	}
 	return len(text), nil
@@ -192,7 +270,8 @@ func TestOutputThatCannotBeWrittenStopsTheDemo(t *testing.T) {
 		var err strings.Builder
 		pauses := 0
 		code := run(t.Context(), args, &console{
-			in: keyboard, out: new(fullDisk), err: &err, keyboard: true, screen: true, sleep: func(context.Context, time.Duration) { pauses++ },
+			in: keyboard, out: new(fullDisk), err: &err, keyboard: true, screen: true,
+			columns: func() int { return 0 }, sleep: func(context.Context, time.Duration) { pauses++ },
 		})
 		Equal(t, "exit code", code, 1)
 		AtMost(t, "frames", pauses, 21)

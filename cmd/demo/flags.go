@@ -21,6 +21,7 @@ type gameOptions struct {
 	turns             int
 	auto, json, debug bool
 	sizes, saveSizes  string
+	report, serve     string
 	logger            *zap.Logger
 }
 
@@ -33,6 +34,8 @@ func parseGameFlags(args []string, c *console) (o gameOptions, err error) {
 	f.BoolVar(&o.debug, "debug", false, "report at the end the objects that were never released")
 	f.StringVar(&o.sizes, "sizes", "", "read pool sizes from `file`")
 	f.StringVar(&o.saveSizes, "save-sizes", "", "write the sizes that this game needed to `file`, in place of its sizes and comments")
+	f.StringVar(&o.report, "report", "", "at the end, write a web page with a chart of each pool to `file`")
+	f.StringVar(&o.serve, "serve", "", "show that page live at `address` while the game lasts; a bare port means loopback")
 	f.logLevel(&o.logger)
 	err = f.parse(args)
 
@@ -86,7 +89,7 @@ func parseRollbackFlags(args []string, c *console) (o rollbackOptions, err error
 	f := newFlags("demo rollback", c)
 	f.Int64Var(&o.seed, "seed", 1, "the same `number` gives the same inputs and delays")
 	f.count(&o.frames, "frames", 240, 1, math.MaxInt32, "play `N` frames")
-	f.count(&o.delay, "delay", 8, 0, netplay.MaxDelay, "an input reaches the other peer up to `N` frames late")
+	f.count(&o.delay, "delay", 8, 0, netplay.MaxDelay, fmt.Sprintf("an input reaches the other peer up to `N` frames late; a peer stalls when it is %d ahead", netplay.Ring))
 	f.BoolVar(&o.json, "json", false, "print only the results, as JSON")
 	err = f.parse(args)
 	return o, err
@@ -106,7 +109,8 @@ func newFlags(usage string, c *console) flags {
 func (f flags) count(n *int, name string, byDefault, least, most int, usage string) {
 	*n = byDefault
 	f.Func(name, fmt.Sprintf("%s (default %d)", usage, byDefault), func(text string) (err error) {
-		if *n, err = strconv.Atoi(text); err != nil || *n < least || *n > most {
+		*n, err = strconv.Atoi(text)
+		if err != nil || *n < least || *n > most {
 			return fmt.Errorf("use a whole number from %d to %d", least, most)
 		}
 		return nil

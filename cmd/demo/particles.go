@@ -20,6 +20,8 @@ type particleResult struct {
 	Checksum      string // of the final state
 }
 
+const twoLists = "two lists"
+
 func runParticles(ctx context.Context, args []string, c *console) error {
 	opts, err := parseParticleFlags(args, c)
 	if err != nil {
@@ -34,7 +36,7 @@ func runParticles(ctx context.Context, args []string, c *console) error {
 		build func(n int) (particles.System, error)
 	}{
 		{"naive", list(particles.NewNaive)},
-		{"two lists", list(particles.NewTwoLists)},
+		{twoLists, list(particles.NewTwoLists)},
 		{"partitioned", list(particles.NewPartitioned)},
 		{"gamepool", func(n int) (particles.System, error) { return particles.NewPooled(n, particles.Update) }},
 	} {
@@ -48,7 +50,8 @@ func runParticles(ctx context.Context, args []string, c *console) error {
 			return err
 		}
 		result.Name = way.name
-		if results = append(results, result); result.Checksum != results[0].Checksum {
+		results = append(results, result)
+		if result.Checksum != results[0].Checksum {
 			return fmt.Errorf("%s ended in state %s, but %s in %s", way.name, result.Checksum, results[0].Name, results[0].Checksum)
 		}
 	}
@@ -97,21 +100,27 @@ func drawParticles(c *console, opts particleOptions, results []particleResult) [
 	lines := []string{fmt.Sprintf("%d particles, %d frames. All four ended in the same state (%.8s).", opts.count, opts.frames, results[0].Checksum)}
 	for _, chart := range []struct {
 		title, format string
+		offScale      string // the way that would flatten the other bars
 		value         func(particleResult) float64
 	}{
-		{"Time per frame", "%.3f ms", func(r particleResult) float64 { return float64(r.FrameNs) / 1e6 }},
-		{"Worst frame", "%.3f ms", func(r particleResult) float64 { return float64(r.WorstFrameNs) / 1e6 }},
-		{"Allocations", "%.0f", func(r particleResult) float64 { return float64(r.Allocations) }},
-		{"Peak memory", "%.2f MB", func(r particleResult) float64 { return float64(r.PeakHeapBytes) / 1e6 }},
+		{"Time per frame", "%.3f ms", twoLists, func(r particleResult) float64 { return float64(r.FrameNs) / 1e6 }},
+		{"Worst frame", "%.3f ms", twoLists, func(r particleResult) float64 { return float64(r.WorstFrameNs) / 1e6 }},
+		{"Allocations", "%.0f", "", func(r particleResult) float64 { return float64(r.Allocations) }},
+		{"Peak memory", "%.2f MB", "", func(r particleResult) float64 { return float64(r.PeakHeapBytes) / 1e6 }},
 	} {
 		top := 0.0
 		for _, r := range results {
-			top = max(top, chart.value(r))
+			if r.Name != chart.offScale {
+				top = max(top, chart.value(r))
+			}
 		}
 		lines = append(lines, chart.title)
 		for _, r := range results {
-			value := chart.value(r)
-			lines = append(lines, fmt.Sprintf("  %-12s%s "+chart.format, r.Name, c.paint(green, bar(value/top, 48)), value))
+			value, end := chart.value(r), " "
+			if value > top {
+				end = "»"
+			}
+			lines = append(lines, fmt.Sprintf("  %-12s%s "+chart.format, r.Name, c.paint(green, bar(min(1, value/top), 48)+end), value))
 		}
 	}
 	return lines

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"net"
 	"strings"
 	"time"
 
@@ -16,6 +18,7 @@ type match struct {
 	console *console
 	game    *game.Game
 	watch   *watch
+	url     string // of the live page, if there is one
 }
 
 func playGame(ctx context.Context, args []string, c *console) error {
@@ -27,14 +30,23 @@ func playGame(ctx context.Context, args []string, c *console) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := checkSavePath(opts.saveSizes); err != nil { // now, not after five minutes of play
+	if err := cmp.Or(outFile{"-save-sizes", opts.saveSizes}.check(), checkReport(opts)); err != nil {
 		return usageError{err}
 	}
+	s := &match{gameOptions: opts, console: c}
+	var port net.Listener
+	if opts.serve != "" {
+		port, s.url, err = listen(opts.serve)
+		if err != nil {
+			return usageError{err}
+		}
+		defer func() { _ = port.Close() }() // the server may have closed it already
+	}
 
-	manager.SetDefault(manager.New(manager.Options{Logger: opts.logger, SingleGoroutine: true}))
+	manager.SetDefault(manager.New(manager.Options{Logger: opts.logger, SingleGoroutine: true, Debug: opts.debug}))
 	m := manager.Default()
 	defer m.Close()
-	g, err := game.New(m, uint64(opts.seed), opts.debug)
+	s.game, err = game.New(m, uint64(opts.seed))
 	if err != nil {
 		return err
 	}
@@ -42,21 +54,24 @@ func playGame(ctx context.Context, args []string, c *console) error {
 		return usageError{err}
 	}
 
-	s := &match{gameOptions: opts, console: c, game: g}
 	if err := s.load(ctx); err != nil {
 		return err
 	}
 	s.watch = newWatch(m)
-	g.Start()
+	if port != nil {
+		defer serve(port, s.watch.recorder)()
+		c.warn("the live report is at %s", s.url)
+	}
+	s.game.Start()
 	if s.auto {
 		s.playItself(ctx)
 	} else if err := s.playTyped(ctx); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.report(), c.writeErr); err != nil { // sizes from a game that was cut short would be too low
+	if err := cmp.Or(s.summarise(), c.writeErr); err != nil { // sizes from a game that was cut short would be too low
 		return err
 	}
-	return saveSizes(opts.saveSizes, m.Advise())
+	return errors.Join(saveSizes(opts.saveSizes, m.Advise()), s.saveReport())
 }
 
 func (s *match) load(ctx context.Context) error {
@@ -94,11 +109,11 @@ func (s *match) playTyped(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	c, lines := s.console, s.console.lines(ctx)
-	const hint = "Type a cell to move, then a(ttack), f(lare) or w(ait). Also: undo, help, quit."
-	screen := append(s.frame(), hint)
+	screen := append(s.frame(), s.hint())
 	for s.running(ctx) {
 		c.show(screen)
-		if c.printf("%s> ", s.game.Hero().Name); c.writeErr != nil {
+		c.printf("%s> ", s.game.Hero().Name)
+		if c.writeErr != nil {
 			break
 		}
 		line := "quit"
@@ -119,8 +134,9 @@ func (s *match) playTyped(ctx context.Context) error {
 		case "h", "help", "?":
 			screen = strings.Split(helpText, "\n")
 		default:
-			note := c.paint(dim, hint)
-			if err := s.game.Do(line); err != nil && strings.TrimSpace(line) != "" {
+			err := s.game.Do(line)
+			note := s.hint()
+			if err != nil && strings.TrimSpace(line) != "" {
 				note = c.paint(yellow, clip(err.Error(), screenWidth-1))
 			}
 			screen = append(s.frame(), note)
@@ -129,12 +145,20 @@ func (s *match) playTyped(ctx context.Context) error {
 	return nil
 }
 
+func (s *match) hint() string {
+	if s.game.State.Turn() == 0 && !s.game.Moved {
+		return "Type f5 and press Enter to move the Knight there. help lists the commands."
+	}
+	return s.console.paint(dim, "A cell moves. Then a(ttack), f(lare) or w(ait). Also: shrink, undo, help, quit.")
+}
+
 const helpText = `Hold out against four waves. Your heroes take turns, then the enemies move.
 
   c4         move to a lit cell, once in a turn (also: move c4)
   attack     attack the nearest enemy, or name a cell: a h5
   flare      throw a flare at the nearest enemy, or name a cell: f h5
   wait       end the turn and heal 1
+  shrink     fire a shrink event: pools destroy their idle objects above init
   undo       take back the last command; repeat it to go further back
   quit       end with the summary, as Ctrl-C and Ctrl-D do
 
@@ -149,5 +173,4 @@ In a flare's light, enemies take 1 more from each hit and deal half. A flare
 burns for six turns. Flares and the hero's light share three CircleLights.
 
 The gauges show each pool: █ active, ▒ idle, · room up to its max.
-
 Press Enter to go back.`

@@ -44,10 +44,13 @@ func (s *match) frame() []string {
 		left = append(left, pad(line))
 	}
 	for _, change := range changes {
-		right = append(right, c.paint(change.style, change.text))
+		right = append(right, c.paint(change.style, clip(change.text, screenWidth-leftWidth-2)))
 	}
 
 	lines := []string{fmt.Sprintf("Wave %d of %d   turn %d   seed %d", g.Wave, game.Waves, g.State.Turn(), s.seed)}
+	if s.url != "" {
+		lines[0] = clip(lines[0]+"   live at "+s.url, screenWidth-1)
+	}
 	rows := max(len(left), len(right))
 	if c.screen {
 		rows = frameHeight - 1

@@ -84,11 +84,13 @@ func drawMatch(c *console, opts rollbackOptions, m *netplay.Match, depths [2][]i
 	for y := range left {
 		lines = append(lines, left[y]+"  "+right[y])
 	}
+	deepest := min(opts.delay, netplay.Ring)
 	for i, r := range m.Reports {
-		lines = append(lines, fmt.Sprintf("Peer %d: %d rollbacks, the deepest %d; %d frames played again", i+1, r.Rollbacks, r.Deepest, r.Replayed))
+		lines = append(lines, fmt.Sprintf("Peer %d: %d rollbacks, the deepest %d; %d replayed, %d stalled; %d sounds",
+			i+1, r.Rollbacks, r.Deepest, r.Replayed, r.Stalls, m.Peers[i].Sounds))
 		for row := chartHeight - 1; row >= 0; row-- {
-			label := map[int]string{0: "0", chartHeight - 1: fmt.Sprint(opts.delay)}[row]
-			lines = append(lines, fmt.Sprintf("%4s %s", label, c.paint(green, chartRow(depths[i], opts.delay, row))))
+			label := map[int]string{0: "0", chartHeight - 1: fmt.Sprint(deepest)}[row]
+			lines = append(lines, fmt.Sprintf("%4s %s", label, c.paint(green, chartRow(depths[i], deepest, row))))
 		}
 	}
 	return lines

@@ -3,74 +3,68 @@ package main
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gamepool/gamepool/cmd/demo/internal/game"
 )
 
-const sparklineWidth = 34
+func (s *match) summarise() error {
+	c := s.console
+	s.watch.sample()
+	leaks, err := s.leaks()
+	if err != nil {
+		return err
+	}
+	if s.json {
+		for _, line := range leaks {
+			c.warn("%s", line)
+		}
+		return c.printJSON(s.game.Manager.Stats())
+	}
 
-func (s *match) report() error {
-	var leaks []string
-	if s.debug {
-		leaks = s.leaks()
+	var pools strings.Builder
+	if err := s.watch.recorder.WriteText(&pools); err != nil {
+		return err
 	}
-	if !s.json {
-		s.console.show(append(s.summary(), leaks...))
-		return nil
+	lines := append([]string{s.outcome()}, strings.Split(pools.String(), "\n")...)
+	if s.watch.grew && s.saveSizes == "" {
+		lines = append(lines, "To start with pools of the right size, play with -save-sizes sizes.json,", "and from then on with -sizes sizes.json.")
 	}
-	for _, line := range leaks {
-		s.console.warn("%s", line)
-	}
-	return s.console.printJSON(s.game.Manager.Stats())
+	c.show(append(lines, leaks...))
+	return nil
 }
 
-func (s *match) summary() []string {
-	g, w := s.game, s.watch
-	w.sample()
+func (s *match) outcome() string {
+	g := s.game
 	outcome := fmt.Sprintf("Stopped in wave %d", g.Wave)
 	if g.Won {
 		outcome = "Victory"
 	} else if g.Over() {
 		outcome = fmt.Sprintf("Defeat in wave %d", g.Wave)
 	}
-	lines := []string{
-		fmt.Sprintf("%s after %s (seed %d).", outcome, turns(g.State.Turn()), s.seed),
-		"",
-		fmt.Sprintf("%-12s %6s %8s %9s %4s  %s", "pool", "uses", "created", "mid-game", "peak", "size over the game"),
-	}
-	var uses, created, midGame uint64
-	for i, p := range w.last {
-		late := p.Created - w.loaded[i].Created
-		lines = append(lines, fmt.Sprintf("%-12s %6d %8d %9d %4d  %s", p.Name, p.Gets, p.Created, late, p.Peak, s.console.paint(green, sparkline(w.sizes[i]))))
-		uses, created, midGame = uses+p.Gets, created+p.Created, midGame+late
-	}
-	return append(lines, "", fmt.Sprintf("%d uses took %d objects, %d of them made mid-game.", uses, created, midGame))
+	return fmt.Sprintf("%s after %s (seed %d).", outcome, turns(g.State.Turn()), s.seed)
 }
 
-// sparkline shows the highest value of each stretch, so that no spike is lost.
-func sparkline(values []int) string {
-	levels, top := []rune("▁▂▃▄▅▆▇█"), max(1, slices.Max(values))
-	width := min(len(values), sparklineWidth)
-	var line strings.Builder
-	for i := range width {
-		stretch := values[i*len(values)/width : (i+1)*len(values)/width]
-		line.WriteRune(levels[slices.Max(stretch)*(len(levels)-1)/top])
+// leaks is shorter than Leak.String, so that it fits the screen.
+func (s *match) leaks() ([]string, error) {
+	if !s.debug {
+		return nil, nil
 	}
-	return line.String()
-}
-
-func (s *match) leaks() []string {
-	leaks := s.game.Leaks()
+	leaks, err := s.game.Manager.Leaks(0)
 	if len(leaks) == 0 {
-		return []string{"No leaks: every object was released."}
+		return []string{"No leaks: every object was released, or will end by itself."}, err
 	}
 	lines := []string{"Leaks: objects that were taken and not released by the end"}
 	for _, leak := range leaks {
-		lines = append(lines, fmt.Sprintf("  %-12s %2d taken at %s, the oldest %s ago", leak.Pool, leak.Count, filepath.Base(leak.Site), turns(int(leak.Oldest/game.TurnTime))))
+		var calls []string
+		for _, frame := range leak.Stack[:min(3, len(leak.Stack))] {
+			calls = append(calls, fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line))
+		}
+		lines = append(lines,
+			fmt.Sprintf("  %-12s %2d, the oldest taken %s ago", leak.Pool, leak.Count, turns(int(leak.Oldest/game.TurnTime))),
+			"    at "+strings.Join(calls, ", from "))
 	}
-	return append(lines, "Scorch marks are meant to stay: their pool recycles the oldest.")
+	return lines, nil
 }
 
 func turns(n int) string {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Lints this example, then runs it under Xvfb and, as wasm, in headless Chromium.
-# Usage: check.sh [folder for the logs and the two screenshots]
+# Usage: check.sh [folder for the logs, the report and the two screenshots]
 #
 # On Debian or Ubuntu it needs:
 #   apt-get install gcc pkg-config libgl1-mesa-dev libgl1-mesa-dri libxcursor-dev libxi-dev \
@@ -21,8 +21,9 @@ many_bullets='Bullet: peak [0-9]{5}'
 go vet .
 "$(tool golangci-lint)" run .
 go build -o "$out/game" .
-xvfb-run -a -s '-screen 0 1024x700x24' "$out/game" -frames 1400 -screenshot "$out/desktop.png" 2>&1 | tee "$out/desktop.log"
+xvfb-run -a -s '-screen 0 1024x700x24' "$out/game" -frames 1400 -screenshot "$out/desktop.png" -report "$out/report.html" 2>&1 | tee "$out/desktop.log"
 grep -q 'Bullet shrank' "$out/desktop.log"
+grep -q 'would have done' "$out/report.html"
 grep -qE "$many_bullets" "$out/desktop.log"
 
 GOOS=js GOARCH=wasm go build -o "$out/game.wasm" .

@@ -13,16 +13,18 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/gamepool/gamepool/events"
+	"github.com/gamepool/gamepool/manager/inspect"
 )
 
 // The autopilot takes over after this many frames without a key.
 const patience = 180
 
 type game struct {
-	world   *world
-	quads   *quads
-	overlay overlay
-	steered int // frames for which the player keeps control
+	world    *world
+	quads    *quads
+	overlay  overlay
+	recorder *inspect.Recorder
+	steered  int // frames for which the player keeps control
 
 	lastFrame  int
 	screenshot string
@@ -35,18 +37,29 @@ func main() {
 	g := new(game)
 	flag.IntVar(&g.lastFrame, "frames", 0, "stop after `N` frames of play; 0 runs until the window closes")
 	flag.StringVar(&g.screenshot, "screenshot", "", "with -frames, save the last frame as a PNG `file`")
+	reportPath := flag.String("report", "", "at the end, write a web page with a chart of each pool to `file`")
 	flag.Parse()
 	if g.screenshot != "" && g.lastFrame <= 0 {
 		log.Fatal("-screenshot needs -frames")
 	}
 
 	var err error
-	if g.world, err = newWorld(); err != nil {
+	var report *os.File
+	if *reportPath != "" { // now, so that nobody plays for a report that cannot be written
+		report, err = os.Create(*reportPath)
+		if err != nil {
+			log.Fatal("-report: ", err)
+		}
+	}
+	g.world, err = newWorld()
+	if err != nil {
 		log.Fatal(err)
 	}
-	g.quads = newQuads()
+	g.quads, g.recorder = newQuads(), inspect.Record(g.world.manager)
+	var reason string // with TrimPerTick, a pool answers some frames after the Shrink
+	events.Subscribe(g.world.manager.Bus(), func(e events.Shrink) { reason = e.Reason })
 	events.Subscribe(g.world.manager.Bus(), func(e events.Shrunk) {
-		log.Printf("wave %d: %s shrank by %d", g.world.wave, e.Pool, e.Destroyed)
+		log.Printf("wave %d: %s shrank by %d: %s", g.world.wave, e.Pool, e.Destroyed, reason)
 	})
 	ebiten.SetWindowSize(width, height)
 	ebiten.SetWindowTitle("gamepool")
@@ -55,6 +68,12 @@ func main() {
 	}
 	for _, s := range g.world.manager.Stats() {
 		log.Printf("%s: peak %d, %d uses, %d objects created", s.Name, s.Peak, s.Gets, s.Created)
+	}
+	if report != nil {
+		if err := errors.Join(g.recorder.WriteHTML(report), report.Close()); err != nil {
+			log.Fatal("-report: ", err)
+		}
+		log.Print("the report is in ", *reportPath)
 	}
 }
 
@@ -70,6 +89,7 @@ func (g *game) Update() error {
 	if g.world.frame%framesPerSample == 1 {
 		g.overlay.record(g.world.manager.Stats())
 	}
+	defer g.recorder.Sample()
 	return g.world.step(g.steering())
 }
 
@@ -93,7 +113,8 @@ func (g *game) Draw(screen *ebiten.Image) {
 	drawWorld(screen, g.quads, g.world)
 	g.overlay.draw(screen, g.quads)
 	if g.over() && !g.done {
-		if g.done = true; g.screenshot != "" {
+		g.done = true
+		if g.screenshot != "" {
 			g.err = savePNG(g.screenshot, screen)
 		}
 	}

@@ -102,8 +102,9 @@ func (w *World) Restore(from *Moment) error {
 	return w.manager.Restore(&from.pools)
 }
 
-// Step plays one frame.
-func (w *World) Step(inputs [2]Input) {
+// Step plays one frame, and returns who fired. The sound is up to the caller, who knows
+// whether this frame has been played before.
+func (w *World) Step(inputs [2]Input) (fired [2]bool) {
 	for player, ref := range w.ships {
 		if !ref.Active() {
 			// It cannot fail: the pool has no Max.
@@ -111,7 +112,7 @@ func (w *World) Step(inputs [2]Input) {
 		}
 	}
 	for _, s := range w.Ships.InOrder() {
-		w.fly(s, inputs[s.player])
+		fired[s.player] = w.fly(s, inputs[s.player])
 	}
 	w.debris = w.Debris.AppendTo(w.debris[:0])
 	for ref, m := range w.Missiles.InOrder() {
@@ -121,17 +122,19 @@ func (w *World) Step(inputs [2]Input) {
 	}
 	w.manager.Tick(FrameTime)
 	w.Frame++
+	return fired
 }
 
-func (w *World) fly(s *Ship, in Input) {
+func (w *World) fly(s *Ship, in Input) (fired bool) {
 	s.Y = max(0, min(Height-1, s.Y+in.Move))
 	s.reload--
-	if in.Fire && s.reload <= 0 {
-		s.reload = 4
-		// At Max the shot is refused, and its zero Ref is inert.
-		ref, _ := w.Missiles.Spawn(func(m *Missile) { *m = Missile{s.X, s.Y, 1 - 2*s.player, w.ships[1-s.player]} })
-		ref.ReleaseAfter(time.Duration(Width-3+w.random.IntN(12)) * FrameTime)
+	if !in.Fire || s.reload > 0 {
+		return false
 	}
+	s.reload = 4
+	// At Max the shot is refused, and its zero Ref is inert.
+	ref, _ := w.Missiles.Spawn(func(m *Missile) { *m = Missile{s.X, s.Y, 1 - 2*s.player, w.ships[1-s.player]} })
+	return ref.ReleaseAfter(time.Duration(Width-3+w.random.IntN(12)) * FrameTime)
 }
 
 // advance reports whether the missile flies on.

@@ -44,7 +44,8 @@ func (g *Game) hit(ref pool.AnyRef, damage int) {
 	if g.dazzled(e.At) {
 		damage++
 	}
-	if e.HP -= damage; e.HP > 0 {
+	e.HP -= damage
+	if e.HP > 0 {
 		g.sparks(e.At, 1)
 		return
 	}

@@ -5,32 +5,47 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gamepool/gamepool/events"
 )
 
-// Do carries out one typed command: a cell to move to, or move, attack, flare, wait
+// Do carries out one typed command: a cell to move to, or move, attack, flare, wait, shrink
 // or undo, by name or first letter. A wrong one is an error and costs no turn.
 func (g *Game) Do(command string) error {
 	words := strings.Fields(strings.ToLower(command))
-	if len(words) == 0 || words[0] != "u" && words[0] != "undo" {
-		return g.undoably(strings.Join(words, " "), func() error { return g.do(words) })
+	if len(words) == 0 {
+		return errors.New("type a command, or help")
 	}
-	if len(words) > 1 {
-		return errors.New("undo takes back one command; repeat it for more")
+	if _, cell := parseCell(words[0]); cell && len(words) == 2 { // "e5 a" is "a e5"
+		slices.Reverse(words)
 	}
-	return g.undo()
+	switch words[0] {
+	case "u", "undo":
+		if len(words) > 1 {
+			return errors.New("undo takes back one command; repeat it for more")
+		}
+		return g.undo()
+	case "s", "shrink": // it changes nothing on the board, so it costs no turn and needs no undo
+		if len(words) > 1 {
+			return errors.New("type shrink alone: it is for every pool")
+		}
+		g.Manager.Bus().Publish(events.NewShrink("typed by hand"))
+		return nil
+	}
+	return g.undoably(strings.Join(words, " "), func() error { return g.do(words) })
 }
 
 func (g *Game) do(words []string) error {
 	switch {
 	case g.Over():
 		return errors.New("the game is over")
-	case len(words) == 0:
-		return errors.New("type a command, or help")
 	case len(words) > 2:
 		return errors.New("one command at a time, with at most one cell")
 	}
 	if to, ok := parseCell(words[0]); ok && len(words) == 1 {
 		return g.move(to)
+	} else if ok {
+		return errors.New("one command at a time, with at most one cell")
 	}
 
 	var act func(Cell) error

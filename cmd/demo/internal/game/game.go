@@ -28,9 +28,6 @@ type Game struct {
 	Sparks   *pool.Pool[Spark]
 	Scorches *pool.Pool[Scorch]
 
-	grunts, bats *pool.Pool[Enemy] // for Leaks: waves ask for these by name
-	bosses       *pool.Pool[boss]
-
 	standing
 	random  *rand.Rand // draws from standing.source
 	history []*moment  // one for each command that Undo can take back, oldest first
@@ -54,14 +51,14 @@ type standing struct {
 type News string
 
 // New creates the game's pools in m. Call Load next.
-func New(m *manager.Manager, seed uint64, debug bool) (*Game, error) {
+func New(m *manager.Manager, seed uint64) (*Game, error) {
 	g := &Game{
 		Manager:  m,
 		State:    events.NewGameState(m.Bus(), events.ShrinkOn{Phases: []events.Phase{events.LevelEnd}}),
 		standing: standing{Heroes: newHeroes(), source: *rand.NewPCG(seed, 0)},
 	}
 	g.random = rand.New(&g.source)
-	if err := g.createPools(debug); err != nil {
+	if err := g.createPools(); err != nil {
 		return nil, err
 	}
 	return g, nil

@@ -15,7 +15,7 @@ func started(t *testing.T, seed uint64, sizes manager.Sizes) *Game {
 	m := manager.New(manager.Options{})
 	t.Cleanup(m.Close)
 	testutil.NoError(t, m.Apply(sizes))
-	g, err := New(m, seed, false)
+	g, err := New(m, seed)
 	testutil.NoError(t, err)
 	testutil.NoError(t, g.Load(func(int, int) {}))
 	g.Start()

@@ -2,7 +2,6 @@ package game
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/gamepool/gamepool/manager"
 	"github.com/gamepool/gamepool/pool"
@@ -56,10 +55,10 @@ type Scorch struct{ At Cell }
 const lightPool = "CircleLight"
 
 // createPools makes every pool Lazy, so that Load can show their progress.
-func (g *Game) createPools(debug bool) error {
+func (g *Game) createPools() error {
 	m := g.Manager
 	sized := func(initial, most int) pool.Config {
-		return pool.Config{Initial: initial, Max: most, Lazy: true, Debug: debug}
+		return pool.Config{Initial: initial, Max: most, Lazy: true}
 	}
 	recycled := sized(4, 8)
 	recycled.WhenFull = pool.RecycleOldest
@@ -69,9 +68,10 @@ func (g *Game) createPools(debug bool) error {
 	g.Missiles, errs[1] = manager.CreatePool(m, pool.Prototype[Missile]{Name: "Missile"}, sized(2, 12))
 	g.Sparks, errs[2] = manager.CreatePool(m, pool.Prototype[Spark]{Name: "Spark"}, sized(4, 16))
 	g.Scorches, errs[3] = manager.CreatePool(m, pool.Prototype[Scorch]{Name: "Scorch"}, recycled)
-	g.grunts, errs[4] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Grunt", Value: Enemy{Name: "grunt", HP: 6, Speed: 1, Damage: 3}}, sized(2, 12))
-	g.bats, errs[5] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Bat", Value: Enemy{Name: "bat", HP: 2, Speed: 3, Damage: 1}}, sized(2, 12))
-	g.bosses, errs[6] = manager.CreatePool(m, pool.Prototype[boss]{
+	// Waves ask for these three by name.
+	_, errs[4] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Grunt", Value: Enemy{Name: "grunt", HP: 6, Speed: 1, Damage: 3}}, sized(2, 12))
+	_, errs[5] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Bat", Value: Enemy{Name: "bat", HP: 2, Speed: 3, Damage: 1}}, sized(2, 12))
+	_, errs[6] = manager.CreatePool(m, pool.Prototype[boss]{
 		Name:     "Boss",
 		OnCreate: func(b *boss) error { b.sprites = make([]byte, bossSpriteBytes); return nil },
 		Reset:    func(b *boss) { b.Enemy = Enemy{Name: "ogre", HP: 45, Speed: 3, Damage: 4} },
@@ -79,10 +79,4 @@ func (g *Game) createPools(debug bool) error {
 		Bytes:    bossSpriteBytes,
 	}, sized(1, 1))
 	return errors.Join(errs[:]...)
-}
-
-// Leaks lists what is in use now, by the line that took it. It needs debug.
-func (g *Game) Leaks() []pool.Leak {
-	return slices.Concat(g.Lights.Leaks(0), g.Missiles.Leaks(0), g.Sparks.Leaks(0), g.Scorches.Leaks(0),
-		g.grunts.Leaks(0), g.bats.Leaks(0), g.bosses.Leaks(0))
 }

@@ -38,7 +38,8 @@ func (g *Game) undoably(command string, run func() error) error {
 	if err := run(); err != nil {
 		return err
 	}
-	if g.history = append(g.history, before); len(g.history) > UndoSteps {
+	g.history = append(g.history, before)
+	if len(g.history) > UndoSteps {
 		g.history = slices.Delete(g.history, 0, 1)
 	}
 	return nil

@@ -23,13 +23,16 @@ func TestPeersAgreeWithARunThatHadNoDelay(t *testing.T) {
 	for seed := range uint64(5) {
 		want := played(t, seed, 0, 600, func(*Match) {})
 		testutil.Equal(t, "without a delay", want.Reports[0], Report{Confirmed: 600})
-		for _, delay := range []int{1, 8, 50} {
+		for _, delay := range []int{1, 8, 50, MaxDelay} {
 			m := played(t, seed, delay, 600, func(*Match) {})
 			for i, r := range m.Reports {
 				w := m.Peers[i].World
 				testutil.Equal(t, "confirmed and differing", [2]int{r.Confirmed, r.Differing}, [2]int{600, 0})
 				testutil.Equal(t, "the end", w.Checksum(), want.Checksum())
-				testutil.Equal(t, "it rolled back, within the delay", r.Rollbacks > 10 && r.Deepest <= delay, true)
+				testutil.Equal(t, "it rolled back, within the delay", r.Rollbacks > 10 && r.Deepest <= min(delay, Ring), true)
+				testutil.Equal(t, "it stalled", r.Stalls > 0, delay > Ring)
+				shots := want.Peers[i].Sounds // a wrong guess may add some that never happen
+				testutil.Equal(t, "about one sound for each shot", m.Peers[i].Sounds >= shots && m.Peers[i].Sounds < 2*shots, true)
 				missiles := w.Missiles.Stats()
 				testutil.Equal(t, "ships fell, timers fired and pools shrank", w.Score != [2]int{} && missiles.Expired > 0 && missiles.Destroyed > 0, true)
 			}
