@@ -9,6 +9,13 @@ import (
 	"strings"
 )
 
+// An error shows these, so that it can be mended without the manual.
+const (
+	rightEntry = `"Missile": {"initial": 24, "max": 256}`
+	rightFile  = `{"version": 1, "pools": {` + rightEntry + `}}`
+	noCap      = `a "max" of 0 means no cap`
+)
+
 // node is a JSON value with its place in the source. Decoding into a struct would
 // lose the places, and let a repeated key win silently.
 type node struct {
@@ -16,6 +23,11 @@ type node struct {
 	keyAt int
 	at    int
 	json  string
+	depth int // 0 for the whole file, 1 for "pools", 2 for a pool's entry
+}
+
+func (n node) example() string {
+	return [...]string{rightFile, `"pools": {` + rightEntry + `}`, rightEntry}[n.depth]
 }
 
 // Decode reads a file. An error gives the line and column, and the pool and field if there is one.
@@ -118,7 +130,11 @@ func (s source) fields(n node, owner string, names ...string) ([]node, error) {
 		found[i] = c
 	}
 	if i := slices.Index(found, node{}); i >= 0 {
-		return nil, s.errorAt(n.keyAt, "%s: %q is missing; add it", owner, names[i])
+		remedy := "add it, as in " + n.example()
+		if names[i] == "max" {
+			remedy += "; " + noCap
+		}
+		return nil, s.errorAt(n.keyAt, "%s: %q is missing; %s", owner, names[i], remedy)
 	}
 	return found, nil
 }
@@ -126,7 +142,7 @@ func (s source) fields(n node, owner string, names ...string) ([]node, error) {
 // children returns the members of an object, in order.
 func (s source) children(n node, owner string) (children []node, err error) {
 	if n.json[0] != '{' {
-		return nil, s.errorAt(n.at, "%s must be an object in { }, not %s", owner, excerpt(n.json))
+		return nil, s.errorAt(n.at, "%s must be an object in { }, not %s; write it like %s", owner, excerpt(n.json), n.example())
 	}
 	dec := json.NewDecoder(strings.NewReader(n.json))
 	if _, err := dec.Token(); err != nil {
@@ -147,7 +163,7 @@ func (s source) children(n node, owner string) (children []node, err error) {
 			return nil, err
 		}
 		at := int(dec.InputOffset()) - len(value)
-		children = append(children, node{key.(string), n.at + keyAt, n.at + at, string(value)})
+		children = append(children, node{key.(string), n.at + keyAt, n.at + at, string(value), n.depth + 1})
 	}
 	return children, nil
 }
@@ -169,6 +185,9 @@ func (s source) wholeNumber(n node, owner string) (int, error) {
 	text := n.json
 	inQuotes := json.Unmarshal([]byte(n.json), &text) == nil
 	parts := number.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil && n.key == "max" {
+		return refuse("use a whole number, such as 256; 0 means no cap")
+	}
 	if parts == nil {
 		return refuse("use a whole number, such as 24")
 	}
