@@ -17,6 +17,7 @@ func memory(b *bench) {
 	heapPerObject[object]("Heap for each 64-byte object", n)
 	heapPerObject[[8]*int]("The same for an object with pointers", n)
 	timerBytes()
+	roomBytes()
 
 	afterSpike("Heap after a spike to "+commas(n)+", release and shrink / the peak", n, func(_ *manager.Manager, p *pool.Pool[object]) {
 		p.ReleaseAll()
@@ -66,4 +67,23 @@ func timerBytes() {
 	}
 	row("Extra heap for ten timers in a pool of ten", liveHeap()-before, " B", "")
 	runtime.KeepAlive(refs)
+}
+
+// roomBytes weighs a server's room: a manager, its bus, a GameState and three small pools.
+func roomBytes() {
+	type room struct {
+		manager *manager.Manager
+		state   *events.GameState
+	}
+	rooms := make([]room, 1000)
+	before := liveHeap()
+	for i := range rooms {
+		m := manager.New(manager.Options{SingleGoroutine: true})
+		for _, name := range []string{"Player", "Arrow", "Pickup"} {
+			must(manager.CreatePool(m, pool.Prototype[object]{Name: name}, pool.Config{Initial: 16}))
+		}
+		rooms[i] = room{m, events.NewGameState(m.Bus(), events.ShrinkOn{})}
+	}
+	row("Heap for a room: a manager, a bus and three pools of 16", (liveHeap()-before)/float64(len(rooms))/1000, " KB", "")
+	runtime.KeepAlive(rooms)
 }

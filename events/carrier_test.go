@@ -32,7 +32,8 @@ func TestEventBusUnsubscribeStillRemovesTheWrongClosure(t *testing.T) {
 	if err := carrier.Unsubscribe("topic", callbacks[2]); err != nil {
 		t.Fatal(err)
 	}
-	if carrier.Publish("topic"); !slices.Equal(heard, []int{1, 2}) {
+	carrier.Publish("topic")
+	if !slices.Equal(heard, []int{1, 2}) {
 		t.Fatalf("callbacks %v ran", heard)
 	}
 }

@@ -146,7 +146,8 @@ func (s *stress) work(a *arena, id int, random *rand.Rand) {
 		get = func() (pool.Ref[token], error) { return p.Wait(ctx) }
 	}
 	ref, err := get()
-	if s.ops.Add(1); !s.expect(err, pool.ErrExhausted, pool.ErrClosed, context.Canceled) {
+	s.ops.Add(1)
+	if !s.expect(err, pool.ErrExhausted, pool.ErrClosed, context.Canceled) {
 		runtime.Gosched()
 		return
 	}

@@ -19,7 +19,8 @@ func Example() {
 	fired, err := bullets.SpawnN(4, func(i int, b *Bullet) { b.X = 40 * i })
 	fmt.Println(fired, err)
 	for ref, b := range bullets.All() {
-		if b.X += b.Speed; b.X > 50 {
+		b.X += b.Speed
+		if b.X > 50 {
 			ref.Release()
 		}
 	}
@@ -97,7 +98,8 @@ func Example_ownedBuffers() {
 		ref, _ := shots.Get()
 		s := ref.Value()
 		fmt.Println(len(s.Trail), cap(s.Trail), shots.Stats().Created)
-		if s.Trail = append(s.Trail, make([]float32, length)...); cap(s.Trail) > 1024 {
+		s.Trail = append(s.Trail, make([]float32, length)...)
+		if cap(s.Trail) > 1024 {
 			ref.Discard()
 		} else {
 			ref.Release()
@@ -136,7 +138,8 @@ func ExamplePool_Part() {
 		go func() {
 			defer wg.Done()
 			for ref, b := range boids.Part(i, workers) {
-				if b.Energy--; b.Energy == 0 { // its own objects only
+				b.Energy--
+				if b.Energy == 0 { // its own objects only
 					ref.Release()
 				}
 			}
@@ -152,29 +155,26 @@ type (
 	Enemy  struct{ X, HP int }
 )
 
-// enemyAt is a function of its own because a loop in another's body is not inlined.
-func enemyAt(enemies *pool.Pool[Enemy], x int) pool.Ref[Enemy] {
-	for ref, e := range enemies.All() {
-		if e.X == x {
-			return ref
-		}
-	}
-	return pool.Ref[Enemy]{}
-}
-
 func Example_collisions() {
 	bullets, _ := pool.New(pool.Prototype[Bullet]{Name: "Bullet"}, pool.Config{})
 	enemies, _ := pool.New(pool.Prototype[Enemy]{Name: "Enemy", Value: Enemy{HP: 2}}, pool.Config{})
 	_, _ = bullets.SpawnN(4, func(i int, b *Bullet) { b.X = i / 3 })
 	_, _ = enemies.SpawnN(2, func(i int, e *Enemy) { e.X = i })
 
+	var targets []pool.Item[Enemy] // keep it from frame to frame, and it never allocates
+
+	targets = enemies.AppendTo(targets[:0])
 	for bullet, b := range bullets.All() {
-		hit := enemyAt(enemies, b.X)
-		if e := hit.Value(); e != nil {
-			bullet.Release()
-			if e.HP--; e.HP == 0 {
-				hit.Release() // the third bullet finds nothing there
+		for _, e := range targets {
+			if b.X != e.Value.X || !e.Ref.Active() { // an earlier bullet may have killed it
+				continue
 			}
+			e.Value.HP--
+			if e.Value.HP == 0 {
+				e.Ref.Release()
+			}
+			bullet.Release()
+			break
 		}
 	}
 	fmt.Println(bullets, "/", enemies)

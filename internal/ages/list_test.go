@@ -21,7 +21,8 @@ func TestListKeepsTheOrderOfPushing(t *testing.T) {
 			list.Push(id, slots.PerBlock)
 			want = append(want, id)
 		}
-		if list.ShrinkCopy(0); !slices.Equal(slices.Collect(list.All), want) {
+		list.ShrinkCopy(0)
+		if !slices.Equal(slices.Collect(list.All), want) {
 			t.Fatalf("got %v, want %v", slices.Collect(list.All), want)
 		}
 	}

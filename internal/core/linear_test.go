@@ -54,7 +54,8 @@ func TestGetReleaseAndStaleUseAreLinearizable(t *testing.T) {
 					if !out.ok {
 						continue
 					}
-					if r = box.Swap(&out.ref); r == nil {
+					r = box.Swap(&out.ref)
+					if r == nil {
 						continue
 					}
 				}

@@ -49,7 +49,8 @@ func TestWorkersLeaveThePoolAsAllWould(t *testing.T) {
 			_, _ = p.SpawnN(1000, func(i int, obj *Thing) { obj.HP = frame*1000 + i })
 			Together(workers, func(worker int) {
 				for r, obj := range p.Part(worker, workers) {
-					if obj.HP++; obj.HP%5 == 0 {
+					obj.HP++
+					if obj.HP%5 == 0 {
 						r.Release()
 					} else if obj.HP%7 == 0 {
 						r.ReleaseAfter(time.Second)

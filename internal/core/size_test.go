@@ -21,7 +21,8 @@ func TestShrinkNeverTouchesActiveObjects(t *testing.T) {
 	everyPath(t, pool.Config{Initial: 2}, func(t *testing.T, p *things) {
 		refs := GetN(t, p, 10)
 		for i, r := range refs {
-			if r.Value().HP = i; i%2 == 0 {
+			r.Value().HP = i
+			if i%2 == 0 {
 				r.Release()
 			}
 		}

@@ -23,7 +23,8 @@ func TestShrinkKeepsRoomForTheFloorAndEveryEntry(t *testing.T) {
 	}
 	*table.Put(64*50, PerBlock) = 9
 	for _, c := range []struct{ keep, room int }{{2000, 6400}, {200, 256}, {0, 64}} {
-		if table.Shrink(c.keep); table.room != c.room || *table.At(64 * 50) != 9 {
+		table.Shrink(c.keep)
+		if table.room != c.room || *table.At(64 * 50) != 9 {
 			t.Fatalf("room for %d after Shrink(%d), want %d", table.room, c.keep, c.room)
 		}
 	}

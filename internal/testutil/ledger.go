@@ -122,7 +122,8 @@ func (l *Ledger) record(hook Hook, obj *Thing) {
 	if !inOrder {
 		l.faults = append(l.faults, fmt.Sprintf("%s for object %d, after %q", hook, obj.Serial, last))
 	}
-	if l.last[obj.Serial] = hook; hook == OnDestroy {
+	l.last[obj.Serial] = hook
+	if hook == OnDestroy {
 		delete(l.last, obj.Serial)
 	}
 }

@@ -25,7 +25,8 @@ func started(t *testing.T, seed uint64, sizes manager.Sizes) *Game {
 func (g *Game) playOut(t *testing.T) {
 	t.Helper()
 	for !g.Over() {
-		if g.AutoTurn(); g.State.Turn() > 1000 {
+		g.AutoTurn()
+		if g.State.Turn() > 1000 {
 			t.Fatal("the game does not end")
 		}
 	}
@@ -98,7 +99,8 @@ func TestGameIsWonByFightingAndLostByWaiting(t *testing.T) {
 	wins := 0
 	for seed := range uint64(20) {
 		g := started(t, seed, nil)
-		if g.playOut(t); g.Won {
+		g.playOut(t)
+		if g.Won {
 			wins++
 		}
 	}
