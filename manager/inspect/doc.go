@@ -31,12 +31,14 @@
 //
 // It uses only the manager's Stats and the events on its bus, so:
 //
-//   - Warming is not growth. Nor is the first filling of a Lazy pool, in the sample in
-//     which it reaches Initial, because that looks the same.
+//   - Warming is not growth. Nor is the filling of a Lazy pool, in the sample in which
+//     it reaches a new Initial, because that looks the same. In a pool that was full a
+//     moment ago, a Warm that replaces discarded objects may pass for growth.
 //   - Growth belongs to the last PhaseChanged heard before the sample. Rewinds are not seen.
 //   - Only this manager's names count. On a shared bus, equal names are not told apart.
 //   - A NoShrink pool looks like any other that a shrink left above Initial.
-//   - A pool is its name, as of its last sample. So call Sample before you close one.
+//   - A pool is its name, as of its last sample. So call Sample before you close one, and
+//     again before another takes its name.
 //
 // # Memory
 //

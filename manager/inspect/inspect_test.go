@@ -139,6 +139,46 @@ func TestWarmingIsNotGrowth(t *testing.T) {
 	g.says(allClear)
 }
 
+func TestEveryLoadingScreenIsWarming(t *testing.T) {
+	g := newGame(t, manager.Options{})
+	bats := g.pool("Bat", pool.Config{Lazy: true})
+	for range 2 {
+		NoError(t, bats.Resize(200, 0))
+		for done, total := 0, 1; done < total; g.Sample() {
+			done, total, _ = g.m.Warm(50)
+			if done == total {
+				Spike(t, bats, 200)
+			}
+		}
+		NoError(t, bats.Resize(0, 0))
+		g.shrink("level")
+		g.says(allClear)
+	}
+}
+
+func TestWarmAfterDiscardInABusyPoolIsNotGrowth(t *testing.T) {
+	g := newGame(t, manager.Options{})
+	bats := g.pool("Bat", pool.Config{Initial: 100})
+	GetN(t, bats, 70)
+	g.Sample()
+	for range 5 {
+		Get(t, bats).Discard()
+		_, _ = bats.Warm(1)
+		Spike(t, bats, 20)
+		Spike(t, bats, 20)
+		g.says(allClear)
+	}
+}
+
+func TestRefusalNamesTheMaxThatCausedIt(t *testing.T) {
+	g := newGame(t, manager.Options{})
+	bats := g.pool("Bat", pool.Config{Initial: 3, Max: 3})
+	g.Sample()
+	_, _ = bats.SpawnN(4, nil)
+	NoError(t, bats.Resize(3, 0))
+	g.says("refused 1 call at its Max of 3.")
+}
+
 func TestGrowthWithinInitialAdvisesWarm(t *testing.T) {
 	g := newGame(t, manager.Options{})
 	cold, broken := g.pool("Cold", pool.Config{Initial: 10, Lazy: true}), g.pool("Broken", pool.Config{Initial: 2})
@@ -236,6 +276,25 @@ func TestActiveObjectsAreBlamedOnlyWhenThatIsSure(t *testing.T) {
 			p.ReleaseAll()
 			g.shrink("end")
 			GetN(g.t, p, 30)
+		}},
+		"the next level began during a slow trim": {quota: 1, play: func(g *game, p *pool.Pool[Thing]) {
+			p.ReleaseAll()
+			g.shrink("end")
+			GetN(g.t, p, 10)
+		}, note: true},
+		"a slow trim ended above Initial": {quota: 1, play: func(g *game, p *pool.Pool[Thing]) {
+			p.ReleaseFunc(func(*Thing) bool { return p.Len() > 6 })
+			g.shrink("end")
+			for range 4 {
+				g.Sample()
+				g.m.Tick(0)
+			}
+		}, blamed: true},
+		"a later pool has its name": {play: func(g *game, p *pool.Pool[Thing]) {
+			g.shrink("end", "Bat")
+			p.Close()
+			g.Sample()
+			Spike(g.t, g.pool("Bat", pool.Config{Initial: 2}), 10)
 		}},
 		"the shrink was for another": {play: func(g *game, _ *pool.Pool[Thing]) { g.shrink("end", "Other") }},
 	} {

@@ -123,7 +123,7 @@ func (r *Recorder) retireClosed() {
 	closed := 0
 	for _, t := range r.tracks {
 		if t.sampled < r.samples {
-			t.closed = true
+			t.closed, t.pending = true, shrinkSeen{}
 			closed++
 		}
 	}

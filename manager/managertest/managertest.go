@@ -81,6 +81,9 @@ func NoGrowth(t testing.TB, m *manager.Manager, play func()) {
 	open := core.PoolsOf(m)
 	for _, p := range pools {
 		s := p.Stats()
+		if held := s.Active + s.Idle; held > s.Initial {
+			s.Peak = max(s.Peak, held) // play may have reset it, but a pool grows only when all are active
+		}
 		switch made := s.Created - created[p]; {
 		case !slices.Contains(open, p):
 			t.Errorf("NoGrowth: pool %q was closed during play. Close it afterwards.", s.Name)

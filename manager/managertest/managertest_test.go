@@ -110,6 +110,9 @@ func TestNoGrowthAdvisesThePeakOfThisPlay(t *testing.T) {
 		}
 	})
 	s.failedOnce(`"Bat" grew by 20`, "An Initial of 4 would have done")
+
+	managertest.NoGrowth(s, m, func() { Spike(t, bats, 50); m.ResetPeaks() })
+	s.failedOnce("An Initial of 50 would have done")
 }
 
 func TestNoGrowthWithinInitialAdvisesWarm(t *testing.T) {
