@@ -34,9 +34,8 @@ func (p *Pool) rawBytes(at slot) []byte {
 }
 
 const (
-	firstBlockSlots = 16
-	firstBlockBytes = 4 << 10  // so that a pool of a few large objects stays small
-	maxBlockBytes   = 32 << 10 // so that one survivor never pins much memory
+	minBlockSlots = 4
+	maxBlockBytes = 32 << 10 // so that one survivor never pins much memory
 )
 
 // layout is how the objects of one type are cut into blocks.
@@ -57,13 +56,6 @@ func layoutOf(t reflect.Type) layout {
 		l.fullBlock--
 	}
 	return l
-}
-
-// nextBlock returns the slots of a new block for a pool that has some already. A loop pays
-// for each block, so a small pool grows by four.
-func (l *layout) nextBlock(has, initial int) int {
-	first := int(min(firstBlockSlots, max(1, firstBlockBytes/max(1, l.size))))
-	return min(max(first, 3*min(has, blockSlots), initial-has), l.fullBlock)
 }
 
 // bytes is the size of n objects.
