@@ -7,15 +7,16 @@ source .ci/tools.sh
 apidiff=$(tool apidiff)
 export GOFLAGS="$(go env GOFLAGS) -trimpath" # keeps local paths out of the baseline
 
-for package in pool events manager; do
+for package in pool events manager manager/inspect manager/managertest; do
+  baseline=.ci/api/$(basename $package).export
   # apidiff exits 0 whatever it finds, so its output is the verdict.
-  broken=$("$apidiff" -incompatible ".ci/api/$package.export" "./$package")
+  broken=$("$apidiff" -incompatible "$baseline" "./$package")
   if [ -n "$broken" ]; then
     printf 'incompatible change in %s:\n%s\n' "$package" "$broken" >&2
     exit 1
   fi
   if [ "${1:-}" = --record ]; then
-    "$apidiff" -w ".ci/api/$package.export" "./$package"
+    "$apidiff" -w "$baseline" "./$package"
   fi
 done
 echo "the API is compatible with its baseline"

@@ -64,8 +64,8 @@ func Subscribe[E any](b *Bus, handler func(E)) (unsubscribe func()) {
 // Publish runs the handlers of event's exact type before it returns. An event
 // that nobody subscribed to, nil included, is dropped.
 //
-// So an event that a handler publishes, or flushes, overtakes the current one for
-// the subscribers that come later. Post keeps the order.
+// If a handler of A publishes B, or flushes it, the subscribers after that handler hear
+// B before A. To keep the order, use Post in a handler.
 func (b *Bus) Publish(event any) {
 	finish.Each(b.audience(event), func(s *subscriber) { s.deliver(event) })
 }

@@ -18,8 +18,12 @@ func Default() *Manager {
 	return singleton.m
 }
 
-// SetDefault makes m the manager that Default returns, for instance to give it a
-// logger. It moves no pool and closes nothing. With nil, Default makes a new one.
+// SetDefault makes m the manager that Default returns, which is how the singleton gets
+// its Options. Call it before the first pool is made:
+//
+//	manager.SetDefault(manager.New(manager.Options{SingleGoroutine: true}))
+//
+// It moves no pool and closes nothing. With nil, Default makes a new one.
 func SetDefault(m *Manager) {
 	singleton.Lock()
 	defer singleton.Unlock()

@@ -3,7 +3,7 @@
 //
 // # By task
 //
-//   - Get a manager: [Default], the singleton, or [New] with [Options].
+//   - Get a manager: [Default], the singleton, which [SetDefault] configures, or [New].
 //   - Make and find pools: [CreatePool], [Lookup], [Manager.Remove].
 //   - Take an object by name: [Get], [Manager.GetObject].
 //   - Run a loading screen: [Manager.Warm].
@@ -12,10 +12,11 @@
 //   - Rewind: [Manager.Save], [Manager.Restore], [Snapshot].
 //   - Size pools from measured play: [Manager.Advise], [Sizes.WriteTo],
 //     [ReadSizes], [Manager.Apply], [Manager.ResetPeaks].
-//   - Look inside: [Manager.Stats], Options.Logger.
+//   - Look inside: [Manager.Stats], [Manager.Leaks], Options.Logger. Package inspect
+//     draws a report, and package managertest has checks for a game's tests.
 //
 // Pools outlive scenes. A scene that wants its own makes a manager on the shared
-// bus and closes it when it ends.
+// bus and closes it when it ends. A server gives each room a manager and a bus of its own.
 //
 // A manager is safe for concurrent use unless Options.SingleGoroutine is set. It
 // holds no lock while a hook, an event handler or the logger runs, and visits
