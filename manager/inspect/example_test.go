@@ -37,11 +37,15 @@ func Example() {
 	fmt.Print(table)
 
 	// Output:
-	// pool   active   idle   peak initial    max size over time
-	// Bullet      0     32     32       8     64 ▂▂▃▄▅▆▇██
+	// pool   active   idle   peak initial    max  size over time
+	// Bullet      0     32     32       8     64  ▂▂▃▄▅▆▇██
 	//
 	// ! No pool of this manager is named "Bullets", as in the shrink "wave ended".
 	//   Did you mean "Bullet"?
 	// ! Pool "Bullet" grew by 24 in phase "playing".
 	//   An Initial of 32 would have done.
+	//
+	//   Before you raise an Initial: a pool also grows when it leaks, so ask
+	//   Manager.Leaks. And a shrink never goes below Initial, so a rare spike may be
+	//   better left to grow.
 }

@@ -45,7 +45,14 @@ func (r *report) findings() (all []finding) {
 				"Release them before the shrink. Manager.Leaks says who took them.")
 		}
 		if by, phases := r.growth(t); t.needed > 0 {
-			add(grew, by, "grew "+phases, fmt.Sprintf("An Initial of %d would have done.", t.needed))
+			remedy := fmt.Sprintf("An Initial of %d would have done.", t.needed)
+			if t.refused > 0 {
+				remedy += " With a higher Max, it will need more."
+			}
+			if by > t.needed-t.Initial && t.Destroyed > 0 {
+				phases += ", as it also shrank in between"
+			}
+			add(grew, by, "grew "+phases, remedy)
 		} else if by > 0 {
 			add(grew, by, "grew "+phases, fmt.Sprintf("That was within its Initial of %d: Warm it first, or Discard fewer objects.", t.Initial))
 		}
@@ -82,6 +89,15 @@ func (r *report) growth(t *track) (total int, byPhase string) {
 	return total, strings.Join(parts, ", and ")
 }
 
+// caution goes with any advice to raise Initial, which can also be the wrong fix.
+func (r *report) caution() string {
+	if !slices.ContainsFunc(r.tracks, func(t *track) bool { return t.needed > 0 }) {
+		return ""
+	}
+	return "Before you raise an Initial: a pool also grows when it leaks, so ask Manager.Leaks. " +
+		"And a shrink never goes below Initial, so a rare spike may be better left to grow."
+}
+
 // notes are facts that need no action.
 func (r *report) notes() (notes []string) {
 	for _, reason := range r.shrinks.reasons() {
@@ -114,12 +130,12 @@ func shrinkName(reason string) string {
 
 // suggest looks for the pool that a name was meant for.
 func (r *report) suggest(name string) string {
-	remedy, nearest := "Check its spelling, unless another manager on the bus has it.", 3
+	remedy, nearest := "Check its spelling, unless another manager on the bus has it.", len(name)/2+1
 	for _, t := range r.tracks {
 		if t.Name == name {
 			return "That pool had closed by then."
 		}
-		if d := distance(strings.ToLower(name), strings.ToLower(clip(t.Name))); d < min(nearest, len(name)) {
+		if d := distance(strings.ToLower(name), strings.ToLower(clip(t.Name))); d < nearest {
 			remedy, nearest = fmt.Sprintf("Did you mean %s?", quote(t.Name)), d
 		}
 	}

@@ -99,7 +99,7 @@ func TestGrowthIsToldByPhaseWithThePeak(t *testing.T) {
 	g.state.Enter("boss")
 	Spike(t, bats, 5)
 	g.m.ResetPeaks()
-	g.says(`grew by 1 before the first change of phase, and by 6 in phase "playing", and by 3 in phase "boss".`, "An Initial of 9 would have done")
+	g.says(`grew by 1 before the first change of phase, and by 6 in phase "playing", and by 3 in phase "boss", as it also shrank in between.`, "An Initial of 9 would have done")
 }
 
 func TestWhatHappenedBeforeRecordIsLeftOut(t *testing.T) {
@@ -228,6 +228,13 @@ func TestFindingsComeWorstFirst(t *testing.T) {
 	for line := range strings.Lines(g.text()) {
 		AtMost(t, "the width of "+line, utf8.RuneCountInString(line), 80)
 	}
+}
+
+func TestAdviceDoesNotMislead(t *testing.T) {
+	g := newGame(t, manager.Options{})
+	_, _ = g.pool("Enemy", pool.Config{Initial: 4, Max: 8}).SpawnN(21, nil)
+	g.shrink("level", "Enemies")
+	g.says(`Did you mean "Enemy"?`, "With a higher Max, it will need more", "also grows when it leaks")
 }
 
 func TestShrinksAreAddedUpByReasonInEitherOrder(t *testing.T) {

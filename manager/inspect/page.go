@@ -21,6 +21,7 @@ const topFindings = 6
 type page struct {
 	Live               bool
 	Headline, AllClear string
+	Caution            string
 	Count              int
 	Findings, More     []finding
 	Notes              []string
@@ -48,7 +49,7 @@ func (r *report) page() page {
 	findings := r.findings()
 	top := min(len(findings), topFindings)
 	p := page{
-		Headline: r.headline(), AllClear: r.allClear(), Notes: r.notes(), Total: r.totalChart(),
+		Headline: r.headline(), AllClear: r.allClear(), Caution: r.caution(), Notes: r.notes(), Total: r.totalChart(),
 		Count: len(findings), Findings: findings[:top], More: findings[top:],
 	}
 

@@ -10,7 +10,7 @@ import (
 const (
 	lineWidth      = 79
 	nameWidth      = 20 // a longer name pushes its row to the right
-	sparklineWidth = 22
+	sparklineWidth = 21
 )
 
 // WriteText writes a table with a sparkline of each pool's size, and then the findings. With
@@ -32,7 +32,7 @@ func (r *report) text() string {
 		}
 		width = max(width, min(utf8.RuneCountInString(names[i]), nameWidth))
 	}
-	const row = "%-*s %6v %6v %6v %7v %6v %s\n"
+	const row = "%-*s %6v %6v %6v %7v %6v  %s\n"
 	fmt.Fprintf(&out, row, width, "pool", "active", "idle", "peak", "initial", "max", "size over time")
 	for i, t := range r.tracks {
 		fmt.Fprintf(&out, row, width, names[i], t.Active, t.Idle, t.peak, t.Initial, capOf(t), sparkline(t.points[:r.width()]))
@@ -45,6 +45,9 @@ func (r *report) text() string {
 	}
 	for _, f := range findings {
 		out.WriteString(wrap("! ", f.What) + wrap("  ", f.Remedy))
+	}
+	if caution := r.caution(); caution != "" {
+		out.WriteString("\n" + wrap("  ", caution) + "\n")
 	}
 	for _, note := range r.notes() {
 		out.WriteString(wrap("- ", note))

@@ -39,6 +39,6 @@ func Example() {
 	managertest.AtInitial(t, m)
 
 	// Output:
-	// NoGrowth: pool "Bullet" grew by 12 during play, from an Initial of 8. An Initial of 20 would have done.
+	// NoGrowth: pool "Bullet" grew by 12 during play, from an Initial of 8. An Initial of 20 would have done. But it has 20 still active: if they have leaked, NoLeaks says who took them.
 	// AtInitial: pool "Bullet" holds 20, above its Initial of 8. A shrink takes only idle objects, and it has 20 still active. Release them first; NoLeaks says who took them.
 }

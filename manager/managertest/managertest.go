@@ -5,9 +5,9 @@
 //		game := NewGame(m)
 //
 //		managertest.NoGrowth(t, m, game.PlayLevel) // the pools were large enough
+//		managertest.NoLeaks(t, m, 10*time.Second)  // now, because ReleaseAll would hide a leak
 //		game.EndLevel()
-//		managertest.NoLeaks(t, m, 0) // everything was released
-//		managertest.AtInitial(t, m)  // and the memory came back
+//		managertest.AtInitial(t, m) // the memory came back
 //	}
 //
 // Each check reports with t.Errorf, so the test goes on. A message names the pool, the
@@ -24,6 +24,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest"
 
+	"github.com/gamepool/gamepool/events"
 	"github.com/gamepool/gamepool/internal/core"
 	"github.com/gamepool/gamepool/manager"
 	"github.com/gamepool/gamepool/pool"
@@ -31,7 +32,8 @@ import (
 
 // New returns a manager that has Options.Debug, and is closed when the test ends. Unless
 // opts has a Logger, it logs to t from the Info level up: Debug would add a line for each
-// object that a pool grows by.
+// object that a pool grows by. It also logs a warning when a shrink names a pool that the
+// manager does not have.
 func New(t testing.TB, opts manager.Options) *manager.Manager {
 	t.Helper()
 	opts.Debug = true
@@ -40,6 +42,13 @@ func New(t testing.TB, opts manager.Options) *manager.Manager {
 	}
 	m := manager.New(opts)
 	t.Cleanup(m.Close)
+	t.Cleanup(events.Subscribe(m.Bus(), func(e events.Shrink) {
+		for _, name := range e.Pools {
+			if !slices.ContainsFunc(core.PoolsOf(m), func(p *core.Pool) bool { return p.Name() == name }) {
+				opts.Logger.Warn("a shrink names a pool that this manager does not have", zap.String("pool", name), zap.String("reason", e.Reason))
+			}
+		}
+	}))
 	return m
 }
 
@@ -61,7 +70,8 @@ func NoLeaks(t testing.TB, m *manager.Manager, minAge time.Duration) {
 }
 
 // NoGrowth calls play, and fails the test for each pool that creates an object meanwhile.
-// Pools that play makes are not checked. A pool that closes during play is a failure.
+// Pools that play makes are not checked. A pool that closes during play is a failure. A
+// refusal at Max is not, because a cap can be a rule of the game.
 //
 // It calls ResetPeaks first, so that the Initial which it advises is for this play alone.
 func NoGrowth(t testing.TB, m *manager.Manager, play func()) {
@@ -70,9 +80,9 @@ func NoGrowth(t testing.TB, m *manager.Manager, play func()) {
 		return
 	}
 	m.ResetPeaks()
-	pools, created := core.PoolsOf(m), map[*core.Pool]uint64{}
+	pools, before := core.PoolsOf(m), map[*core.Pool]core.Stats{}
 	for _, p := range pools {
-		created[p] = p.Stats().Created
+		before[p] = p.Stats()
 	}
 	play()
 	if !isOpen(t, "NoGrowth", m) {
@@ -84,17 +94,28 @@ func NoGrowth(t testing.TB, m *manager.Manager, play func()) {
 		if held := s.Active + s.Idle; held > s.Initial {
 			s.Peak = max(s.Peak, held) // play may have reset it, but a pool grows only when all are active
 		}
-		switch made := s.Created - created[p]; {
+		switch made := s.Created - before[p].Created; {
 		case !slices.Contains(open, p):
 			t.Errorf("NoGrowth: pool %q was closed during play. Close it afterwards.", s.Name)
 		case made > 0 && s.Peak > s.Initial:
-			t.Errorf("NoGrowth: pool %q grew by %d during play, from an Initial of %d. An Initial of %d would have done.",
-				s.Name, made, s.Initial, s.Peak)
+			t.Errorf("NoGrowth: pool %q grew by %d during play, from an Initial of %d. An Initial of %d would have done.%s",
+				s.Name, made, s.Initial, s.Peak, doubts(before[p], s))
 		case made > 0:
 			t.Errorf("NoGrowth: pool %q grew by %d during play, though its peak of %d is within its Initial of %d. Warm it before play, or Discard fewer objects.",
 				s.Name, made, s.Peak, s.Initial)
 		}
 	}
+}
+
+// doubts says why a higher Initial may not be the whole fix.
+func doubts(before, after core.Stats) (text string) {
+	if n := after.Refused - before.Refused; n > 0 {
+		text += fmt.Sprintf(" It also refused %d at its Max of %d, so the game wanted more.", n, after.Max)
+	}
+	if after.Active > max(before.Active, after.Initial) {
+		text += fmt.Sprintf(" But it has %d still active: if they have leaked, NoLeaks says who took them.", after.Active)
+	}
+	return text
 }
 
 // AtInitial fails the test for each of the named pools that holds more objects than its

@@ -115,6 +115,19 @@ func TestNoGrowthAdvisesThePeakOfThisPlay(t *testing.T) {
 	s.failedOnce("An Initial of 50 would have done")
 }
 
+func TestNoGrowthMentionsRefusalsAndLeaks(t *testing.T) {
+	s, m, bats := game(t, pool.Config{Initial: 4, Max: 8})
+	managertest.NoGrowth(s, m, func() { _, _ = bats.SpawnN(21, nil) })
+	s.failedOnce("refused 1 at its Max of 8", "8 still active", "NoLeaks")
+}
+
+func TestMisspeltShrinkIsLogged(t *testing.T) {
+	s, m, _ := game(t, pool.Config{})
+	m.Bus().Publish(events.NewShrink("level ended", "Bat", "Bats"))
+	Equal(t, "lines", len(s.log), 2)
+	Contains(t, s.log[1], "WARN", "does not have", `"Bats"`)
+}
+
 func TestNoGrowthWithinInitialAdvisesWarm(t *testing.T) {
 	s, m, bats := game(t, pool.Config{Initial: 5, Lazy: true})
 	managertest.NoGrowth(s, m, func() { Spike(t, bats, 3) })
