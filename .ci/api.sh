@@ -5,7 +5,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source .ci/tools.sh
 apidiff=$(tool apidiff)
-export GOFLAGS="$(go env GOFLAGS) -trimpath" # keeps local paths out of the baseline
 
 for package in pool events manager manager/inspect manager/managertest; do
   baseline=.ci/api/$(basename $package).export
@@ -16,7 +15,7 @@ for package in pool events manager manager/inspect manager/managertest; do
     exit 1
   fi
   if [ "${1:-}" = --record ]; then
-    "$apidiff" -w "$baseline" "./$package"
+    GOFLAGS="$(go env GOFLAGS) -trimpath" "$apidiff" -w "$baseline" "./$package" # without local paths
   fi
 done
 echo "the API is compatible with its baseline"
