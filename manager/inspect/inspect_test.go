@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -391,6 +392,7 @@ func TestSampleAllocatesNoMoreThanStats(t *testing.T) {
 		Get(t, g.pool(fmt.Sprint(i), pool.Config{}))
 	}
 	g.Sample()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection allocates too, and would be counted
 	many := func(f func()) float64 {
 		least := 1e9 // the count is the whole process's
 		for range 3 {
