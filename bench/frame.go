@@ -92,7 +92,8 @@ func steadyAllocations(*bench) {
 		frame func()
 	}{
 		{"Allocations in a steady frame, with `Tick`", must(particles.NewPooled(10_000, particles.Update)).Frame},
-		{"The same in the typical game, with `AppendTo`", typical.Listed(typical.Levels[0], typical.Setup{}).Frame},
+		{"The same in the typical game, with `Pairs`", typical.Paired(typical.Levels[0], typical.Setup{}).Frame},
+		{"The same with `AppendTo`", typical.Listed(typical.Levels[0]).Frame},
 		{"The same with `All` inside `All`", typical.Nested(typical.Levels[0]).Frame},
 		{"The same with `All` and a timer on each", must(particles.NewPooled(10_000, particles.Timers)).Frame},
 		{"The same with `InOrder`", must(particles.NewPooled(1000, particles.InOrder)).Frame},

@@ -37,7 +37,7 @@ func TestBudgetAsksThePoolWithMostIdleBytesForJustEnough(t *testing.T) {
 			Holds(t, large, 0, 5)
 			Holds(t, small, 0, 9)
 			Holds(t, many, 0, 500)
-			answers.Expect(t, events.Shrunk{Pool: "large", Destroyed: 5})
+			answers.Expect(t, events.Shrunk{Reason: "Budget", Pool: "large", Destroyed: 5})
 		})
 	}
 }

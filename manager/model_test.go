@@ -41,7 +41,7 @@ type world struct {
 
 	depth      int  // calls under way
 	ticking    bool // in Tick
-	restoring  bool // in Restore, which trades objects
+	trading    bool // in Restore or Apply, which trade objects
 	trimming   bool // in its last step
 	calledBack bool // a handler has, during that step
 	spent      int  // objects destroyed in this Tick
@@ -167,7 +167,7 @@ func (w *world) onShrink(e events.Shrink) {
 }
 
 func (w *world) onDestroy(p *modelPool) {
-	if p.closed || p.discarding || w.restoring {
+	if p.closed || p.discarding || w.trading {
 		return
 	}
 	w.check(p.surplus(0) > 0, "%s went below Initial", p.name)

@@ -24,7 +24,7 @@ func TestWaveEnds(t *testing.T) {
 
 	Holds(t, enemies, 0, 2)
 	l.Check(t, 2)
-	answers.Expect(t, events.Shrunk{Cause: waveEnded.ID, Pool: "Enemy", Destroyed: 8})
+	answers.Expect(t, events.Shrunk{Cause: waveEnded.ID, Reason: waveEnded.Reason, Pool: "Enemy", Destroyed: 8})
 
 	m.Bus().Publish(events.NewShrink("nothing has happened since"))
 	answers.Expect(t)

@@ -33,12 +33,12 @@ func TestQuotaIsForAllPoolsTogether(t *testing.T) {
 	m.Tick(0)
 	Holds(t, a, 0, 18)
 	Holds(t, b, 0, 0)
-	answers.Expect(t, events.Shrunk{Cause: e.ID, Pool: "b", Destroyed: 3})
+	answers.Expect(t, events.Shrunk{Cause: e.ID, Reason: e.Reason, Pool: "b", Destroyed: 3})
 	m.Tick(0)
 	answers.Expect(t)
 	ticks(m, 5)
 	Holds(t, a, 0, 2)
-	answers.Expect(t, events.Shrunk{Cause: e.ID, Pool: "a", Destroyed: 23})
+	answers.Expect(t, events.Shrunk{Cause: e.ID, Reason: e.Reason, Pool: "a", Destroyed: 23})
 }
 
 func TestDebtIsFixedWhenTheEventArrivesAndOnlyFalls(t *testing.T) {
@@ -56,7 +56,7 @@ func TestDebtIsFixedWhenTheEventArrivesAndOnlyFalls(t *testing.T) {
 	m.ReleaseAll()
 	ticks(m, 50)
 	Holds(t, p, 0, 15)
-	answers.Expect(t, events.Shrunk{Cause: e.ID, Pool: "a", Destroyed: 5})
+	answers.Expect(t, events.Shrunk{Cause: e.ID, Reason: e.Reason, Pool: "a", Destroyed: 5})
 }
 
 func TestSecondEventOwesOnlyWhatTheFirstDoesNot(t *testing.T) {
@@ -68,7 +68,7 @@ func TestSecondEventOwesOnlyWhatTheFirstDoesNot(t *testing.T) {
 	Spike(t, p, 14)
 	third := shrink(m)
 	ticks(m, 5)
-	answers.Expect(t, events.Shrunk{Cause: first.ID, Pool: "a", Destroyed: 10}, events.Shrunk{Cause: third.ID, Pool: "a", Destroyed: 4})
+	answers.Expect(t, events.Shrunk{Cause: first.ID, Reason: first.Reason, Pool: "a", Destroyed: 10}, events.Shrunk{Cause: third.ID, Reason: third.Reason, Pool: "a", Destroyed: 4})
 }
 
 func TestBusyPoolCannotStarveTheOthers(t *testing.T) {
@@ -97,7 +97,7 @@ func TestDebtSurvivesAPanicAndEndsWithThePool(t *testing.T) {
 	Holds(t, p, 0, 6)
 	p.Close()
 	m.Tick(0)
-	answers.Expect(t, events.Shrunk{Cause: e.ID, Pool: "a", Destroyed: 4})
+	answers.Expect(t, events.Shrunk{Cause: e.ID, Reason: e.Reason, Pool: "a", Destroyed: 4})
 }
 
 func TestShrinkAfterIsPaidFromTheQuotaToo(t *testing.T) {
@@ -110,7 +110,7 @@ func TestShrinkAfterIsPaidFromTheQuotaToo(t *testing.T) {
 	Holds(t, p, 0, 6)
 	ticks(m, 3)
 	Holds(t, p, 0, 3)
-	answers.Expect(t, events.Shrunk{Pool: "a", Destroyed: 7})
+	answers.Expect(t, events.Shrunk{Reason: "ShrinkAfter", Pool: "a", Destroyed: 7})
 }
 
 func TestEventFreesTimerStorageEvenWithNothingToDestroy(t *testing.T) {
@@ -168,7 +168,7 @@ func TestShrinkAfterStopsWhenTheObjectsAreNeededAgain(t *testing.T) {
 		m.Tick(frame)
 	}
 	Equal(t, "objects rebuilt", p.Stats().Created, 1010)
-	answers.Expect(t, events.Shrunk{Pool: "a", Destroyed: 10})
+	answers.Expect(t, events.Shrunk{Reason: "ShrinkAfter", Pool: "a", Destroyed: 10})
 }
 
 func TestEventWithManyNamesReachesExactlyThose(t *testing.T) {

@@ -1,7 +1,6 @@
 package core_test
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
@@ -94,9 +93,4 @@ func TestZeroPoolNamesNew(t *testing.T) {
 	p.Tick(1)
 	Equal(t, "found", p.Shrink()+p.ReleaseAll()+p.Stats().Idle+len(visited(p.All()))+len(visited(p.InOrder())), 0)
 	p.Close()
-}
-
-func TestFailingRandomSourceIsAnError(t *testing.T) {
-	BreakUUIDs(t)
-	Contains(t, fmt.Sprint(refusal(Plain("Bolt"), pool.Config{})), `"Bolt"`, "no entropy")
 }

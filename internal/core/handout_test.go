@@ -108,7 +108,7 @@ func TestGrowthIsOneObjectPerHandOutUpToMax(t *testing.T) {
 				_, err := p.Get()
 				Equal(t, "the bare error", err, pool.ErrExhausted)
 				s, n := p.Stats(), uint64(most)
-				Equal(t, "Stats", s, pool.Stats{Name: p.Name(), Initial: 1, Max: most, Active: p.Len(), Peak: most, Gets: 2 * n, Refused: 1, Created: n, Bytes: s.Bytes})
+				Equal(t, "Stats", s, pool.Stats{Name: p.Name(), Initial: 1, Max: most, Active: p.Len(), Peak: most, Gets: 2 * n, Refused: 1, Created: n, Grown: n - 1, Bytes: s.Bytes})
 			})
 		})
 	}

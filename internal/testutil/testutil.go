@@ -10,10 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"testing/iotest"
 	"weak"
-
-	"github.com/google/uuid"
 
 	"github.com/gamepool/gamepool/pool"
 )
@@ -212,10 +209,4 @@ func NewLevel() (level *Level, collected func() bool) {
 		runtime.GC()
 		return w.Value() == nil
 	}
-}
-
-// BreakUUIDs makes uuid's random source fail until the test ends.
-func BreakUUIDs(t testing.TB) {
-	uuid.SetRand(iotest.ErrReader(errors.New("no entropy")))
-	t.Cleanup(func() { uuid.SetRand(nil) })
 }

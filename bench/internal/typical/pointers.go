@@ -82,8 +82,8 @@ func (g *pointerGame) collide() {
 		}
 	}
 	crowd := g.actors[len(g.actors)-3].items
-	for _, a := range crowd {
-		for _, b := range crowd {
+	for i, a := range crowd {
+		for _, b := range crowd[i+1:] {
 			bump(a, b)
 		}
 	}

@@ -64,9 +64,11 @@ func hit(s *body, a *actor) {
 	}
 }
 
+// bump is called once for each pair of the crowd.
 func bump(a, b *actor) {
-	if a.touches(&b.body) && a != b {
+	if a.touches(&b.body) {
 		a.hits++
+		b.hits++
 	}
 }
 

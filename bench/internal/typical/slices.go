@@ -116,8 +116,9 @@ func collideSlices(shots []handleShot, actors []actor) {
 
 func bumpSlice(crowd []actor) {
 	for i := range crowd {
-		for j := range crowd {
-			bump(&crowd[i], &crowd[j])
+		a, rest := &crowd[i], crowd[i+1:]
+		for j := range rest {
+			bump(a, &rest[j])
 		}
 	}
 }
