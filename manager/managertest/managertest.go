@@ -44,7 +44,7 @@ func New(t testing.TB, opts manager.Options) *manager.Manager {
 	t.Cleanup(m.Close)
 	t.Cleanup(events.Subscribe(m.Bus(), func(e events.Shrink) {
 		for _, name := range e.Pools {
-			if !slices.ContainsFunc(core.PoolsOf(m), func(p *core.Pool) bool { return p.Name() == name }) {
+			if !slices.ContainsFunc(core.Open(m).Pools(), func(p *core.Pool) bool { return p.Name() == name }) {
 				opts.Logger.Warn("a shrink names a pool that this manager does not have", zap.String("pool", name), zap.String("reason", e.Reason))
 			}
 		}
@@ -80,7 +80,7 @@ func NoGrowth(t testing.TB, m *manager.Manager, play func()) {
 		return
 	}
 	m.ResetPeaks()
-	pools, before := core.PoolsOf(m), map[*core.Pool]core.Stats{}
+	pools, before := core.Open(m).Pools(), map[*core.Pool]core.Stats{}
 	for _, p := range pools {
 		before[p] = p.Stats()
 	}
@@ -88,7 +88,7 @@ func NoGrowth(t testing.TB, m *manager.Manager, play func()) {
 	if !isOpen(t, "NoGrowth", m) {
 		return
 	}
-	open := core.PoolsOf(m)
+	open := core.Open(m).Pools()
 	for _, p := range pools {
 		s := p.Stats()
 		if held := s.Active + s.Idle; held > s.Initial {
