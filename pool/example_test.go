@@ -155,26 +155,19 @@ type (
 	Enemy  struct{ X, HP int }
 )
 
-func Example_collisions() {
+func (b *Bullet) Hits(e *Enemy) bool { return b.X == e.X }
+
+func ExamplePairs() {
 	bullets, _ := pool.New(pool.Prototype[Bullet]{Name: "Bullet"}, pool.Config{})
 	enemies, _ := pool.New(pool.Prototype[Enemy]{Name: "Enemy", Value: Enemy{HP: 2}}, pool.Config{})
 	_, _ = bullets.SpawnN(4, func(i int, b *Bullet) { b.X = i / 3 })
 	_, _ = enemies.SpawnN(2, func(i int, e *Enemy) { e.X = i })
 
-	var targets []pool.Item[Enemy] // keep it from frame to frame, and it never allocates
-
-	targets = enemies.AppendTo(targets[:0])
-	for bullet, b := range bullets.All() {
-		for _, e := range targets {
-			if b.X != e.Value.X || !e.Ref.Active() { // an earlier bullet may have killed it
-				continue
-			}
-			e.Value.HP--
-			if e.Value.HP == 0 {
-				e.Ref.Release()
-			}
-			bullet.Release()
-			break
+	for bullet, enemy := range pool.Pairs(bullets, enemies, (*Bullet).Hits) {
+		bullet.Release()
+		e := enemy.Value()
+		if e.HP--; e.HP == 0 {
+			enemy.Release() // so the third bullet flies on
 		}
 	}
 	fmt.Println(bullets, "/", enemies)
