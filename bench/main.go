@@ -36,6 +36,7 @@ var groups = []group{
 	{"contention", contention},
 	{"debug", debugCost},
 	{"rewind", rewind},
+	{"owned", owned},
 	{"allocs", steadyAllocations},
 	{"memory", memory},
 	{"sparse", sparseLoop},

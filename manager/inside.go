@@ -14,6 +14,9 @@ type inside struct{ m *Manager }
 
 func (i inside) Pools() []*core.Pool { return i.m.appendPools(nil) }
 
+func (i inside) Hold() ([]*core.Pool, []core.Tracked, error) { return i.m.beginRewind() }
+func (i inside) LetGo()                                      { i.m.endRewind() }
+
 type watcher struct{ created func(*core.Pool) }
 
 func (i inside) Watch(created func(*core.Pool)) (stop func()) {

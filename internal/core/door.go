@@ -21,4 +21,7 @@ type Game interface {
 	Pools() []*Pool
 	// Watch has created called for each pool that is made until stop, with no lock held.
 	Watch(created func(*Pool)) (stop func())
+	// Hold lists all that is saved, until LetGo. It refuses as the manager's Save does.
+	Hold() ([]*Pool, []Tracked, error)
+	LetGo()
 }

@@ -49,7 +49,7 @@ func TestReadingsListTheUsesByAgeAndNeverChange(t *testing.T) {
 				})
 			},
 			"shrink": func(*rapid.T) { s.Shrink(0) },
-			"save":   func(*rapid.T) { s.Save(&image, false); saved = slices.Clone(uses) },
+			"save":   func(*rapid.T) { s.Save(&image, false, false); saved = slices.Clone(uses) },
 			"restore": func(*rapid.T) {
 				for at := range image.Missing {
 					s.TakeEmpty(at)
