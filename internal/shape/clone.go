@@ -38,28 +38,29 @@ type cloning struct {
 
 // clone replaces what the value at p owns by copies. With all, that is whatever is followed,
 // as it is below an owned field.
-func (c *cloning) clone(s *Shape, p unsafe.Pointer, all bool) {
-	all = all || s.owned
-	switch {
-	case !s.has(follows) || !all && !s.has(clones):
-	case s.Class == Struct:
-		for i := range s.Fields {
-			if f := &s.Fields[i]; f.has(follows) {
-				c.clone(f.Shape, f.In(p), all)
-			}
+func (c *cloning) clone(s *Shape, value unsafe.Pointer, all bool) {
+	for _, l := range s.links {
+		switch p, own := unsafe.Add(value, l.offset), all || l.own; {
+		case l.Class == Array:
+			c.cloneEach(l.Elem, p, l.Len, own)
+		case Target(p) == nil:
+		case l.Class == Interface:
+			c.cloneHeld(l.Shape, p, own)
+		case !own || l.Class == Slice && (*header)(p).cap == 0:
+		case l.Class == Slice && c.made == nil && l.isLast(): // the usual case of cloneTarget
+			(*header)(p).first = l.newArray(p)
+		default:
+			c.cloneTarget(l.Shape, p)
 		}
-	case s.Class == Array:
-		c.cloneEach(s.Elem, p, s.Len, all)
-	case Target(p) == nil:
-	case s.Class == Interface:
-		v := s.At(p)
-		if inside := s.Inside(v.Elem().Type()); inside.has(follows) {
-			held := inside.Box(v.Elem())
-			c.clone(inside, held, all)
-			v.Set(inside.At(held))
-		}
-	default:
-		c.cloneTarget(s, p)
+	}
+}
+
+func (c *cloning) cloneHeld(s *Shape, p unsafe.Pointer, all bool) {
+	v := s.At(p)
+	if inside := s.Inside(v.Elem().Type()); inside.has(clones) || all && inside.has(follows) {
+		held := inside.Box(v.Elem())
+		c.clone(inside, held, all)
+		v.Set(inside.At(held))
 	}
 }
 
@@ -75,9 +76,6 @@ func (c *cloning) cloneTarget(s *Shape, p unsafe.Pointer) {
 	at := source{place{old, n, s}, n}
 	if s.Class == Slice {
 		at.room = (*header)(p).cap
-	}
-	if at.room == 0 {
-		return
 	}
 	if made := c.made[at]; made != nil {
 		*(*unsafe.Pointer)(p), c.twice = made, true
