@@ -13,7 +13,7 @@ import (
 const (
 	rightEntry = `"Missile": {"initial": 24, "max": 256}`
 	rightFile  = `{"version": 1, "pools": {` + rightEntry + `}}`
-	noCap      = `a "max" of 0 means no cap`
+	noNumber   = `a "max" of 0 means no cap; to keep the code's sizes, delete the pool's entry`
 )
 
 // node is a JSON value with its place in the source. Decoding into a struct would
@@ -25,6 +25,8 @@ type node struct {
 	json  string
 	depth int // 0 for the whole file, 1 for "pools", 2 for a pool's entry
 }
+
+func (n node) isEntry() bool { return n.depth == 2 }
 
 func (n node) example() string {
 	return [...]string{rightFile, `"pools": {` + rightEntry + `}`, rightEntry}[n.depth]
@@ -131,8 +133,8 @@ func (s source) fields(n node, owner string, names ...string) ([]node, error) {
 	}
 	if i := slices.Index(found, node{}); i >= 0 {
 		remedy := "add it, as in " + n.example()
-		if names[i] == "max" {
-			remedy += "; " + noCap
+		if n.isEntry() {
+			remedy += "; " + noNumber
 		}
 		return nil, s.errorAt(n.keyAt, "%s: %q is missing; %s", owner, names[i], remedy)
 	}
@@ -183,28 +185,28 @@ func (s source) wholeNumber(n node, owner string) (int, error) {
 		return 0, s.errorAt(n.at, "%s: %q is %s; %s", owner, n.key, excerpt(n.json), remedy)
 	}
 	text := n.json
-	inQuotes := json.Unmarshal([]byte(n.json), &text) == nil
+	_ = json.Unmarshal([]byte(n.json), &text) // takes off the quotes, if there are any
 	parts := number.FindStringSubmatch(strings.TrimSpace(text))
-	if parts == nil && n.key == "max" {
-		return refuse("use a whole number, such as 256; 0 means no cap")
+	wanted := "use a whole number that is not negative"
+	if n.key != "version" {
+		wanted += "; " + noNumber
 	}
 	if parts == nil {
-		return refuse("use a whole number, such as 24")
+		return refuse(wanted)
 	}
-	negative, fraction := parts[1] != "", parts[3]
-	digits := strings.TrimLeft(parts[2]+fraction, "0")
+	negative, whole, fraction := parts[1] != "", parts[2], parts[3]
+	digits := strings.TrimLeft(whole+fraction, "0")
 	significant := strings.TrimRight(digits, "0")
 	exponent, _ := strconv.ParseInt(parts[4], 10, 32) // 0 if absent, and clamped if huge
 	zeros := exponent + int64(len(digits)-len(significant)-len(fraction))
+	mayBeThousands := len(whole) <= 3 && whole[0] != '0' && len(fraction) == 3 && parts[4] == ""
 	switch {
 	case digits == "":
 		return 0, nil
-	case negative && n.key == "max":
-		return refuse("it cannot be negative, and 0 means no cap")
 	case negative:
-		return refuse("it cannot be negative")
-	case inQuotes && len(fraction) == 3 && parts[4] == "":
-		return refuse("that point may mark thousands or a fraction; use digits alone")
+		return refuse(wanted)
+	case mayBeThousands:
+		return refuse("that point may mark a fraction or thousands; write " + whole + " or " + digits)
 	case zeros < 0:
 		return refuse("use a whole number")
 	case int64(len(significant))+zeros > 9:
