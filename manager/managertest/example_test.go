@@ -27,9 +27,11 @@ func Example() {
 	m := managertest.New(t, manager.Options{})
 	bullets, _ := manager.CreatePool(m, pool.Prototype[Bullet]{Name: "Bullet"}, pool.Config{Initial: 8})
 
-	managertest.NoGrowth(t, m, func() { _, _ = bullets.SpawnN(20, nil) })
-
-	m.Bus().Publish(events.NewShrink("level ended"))
+	managertest.NoGrowth(t, m, func() {
+		_, _ = bullets.SpawnN(20, nil)
+		m.Bus().Publish(events.NewShrink("level ended"))
+		m.ReleaseAll()
+	})
 	managertest.AtInitial(t, m)
 
 	// In the right order, the checks pass.
@@ -39,6 +41,6 @@ func Example() {
 	managertest.AtInitial(t, m)
 
 	// Output:
-	// NoGrowth: pool "Bullet" grew by 12 during play, from an Initial of 8. An Initial of 20 would have done. But it has 20 still active: if they have leaked, NoLeaks says who took them.
-	// AtInitial: pool "Bullet" holds 20, above its Initial of 8. A shrink takes only idle objects, and it has 20 still active. Release them first; NoLeaks says who took them.
+	// NoGrowth: pool "Bullet" grew by 12 during play, from an Initial of 8. An Initial of 20 would have done.
+	// AtInitial: pool "Bullet" holds 20, above its Initial of 8. It has 20 idle, which no shrink has trimmed since their release. Release first and shrink second: a shrink before ReleaseAll finds nothing idle. With TrimPerTick, a shrink takes some calls of Tick.
 }
