@@ -5,22 +5,29 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gamepool/gamepool/internal/advice"
 )
 
 // kind is what a finding is about, worst first.
 type kind int
 
 const (
-	refused kind = iota
+	leak kind = iota
+	refused
 	unknownName
+	tooSoon
 	stillActive
 	grew
 	neverUsed
 )
 
 func (k kind) String() string {
-	return [...]string{"refused", "unknown name", "still active", "grew", "never used"}[k]
+	return [...]string{"leak", "refused", "unknown name", "wrong order", "still active", "grew", "never used"}[k]
 }
+
+// Serious is false for what costs only a little time or memory.
+func (k kind) Serious() bool { return k < grew }
 
 // finding is something to act on. The page's template reads its exported fields.
 type finding struct {
@@ -33,32 +40,7 @@ type finding struct {
 
 func (r *report) findings() (all []finding) {
 	for _, t := range r.tracks {
-		add := func(k kind, size int, what, remedy string) {
-			all = append(all, finding{k, "Pool " + quote(t.Name) + " " + what + ".", remedy, t, size})
-		}
-		if t.refused > 0 {
-			add(refused, int(t.refused), fmt.Sprintf("refused %s at its Max of %d", plural(t.refused, "call"), t.refusedAt),
-				"Unless that cap is a rule of the game, raise Max or release sooner.")
-		}
-		if s := t.stuck; s.active > 0 && t.Recycled == 0 {
-			add(stillActive, s.active, fmt.Sprintf("stayed above its Initial of %d after %s, because it had %d still active", s.initial, shrinkName(s.reason), s.active),
-				"Release them before the shrink. Manager.Leaks says who took them.")
-		}
-		if by, phases := r.growth(t); t.needed > 0 {
-			remedy := fmt.Sprintf("An Initial of %d would have done.", t.needed)
-			if t.refused > 0 {
-				remedy += " With a higher Max, it will need more."
-			}
-			if by > t.needed-t.Initial && t.Destroyed > 0 {
-				phases += ", as it also shrank in between"
-			}
-			add(grew, by, "grew "+phases, remedy)
-		} else if by > 0 {
-			add(grew, by, "grew "+phases, fmt.Sprintf("That was within its Initial of %d: Warm it first, or Discard fewer objects.", t.Initial))
-		}
-		if held := sizeOf(t.Stats); !t.used && held > 0 && r.samples > 0 {
-			add(neverUsed, held, "was never used, and holds "+plural(held, "object"), "Unless other levels need it, lower Initial or make it Lazy.")
-		}
+		all = append(all, r.findingsOf(t)...)
 	}
 	for _, named := range r.shrinks.unknown {
 		all = append(all, finding{
@@ -70,10 +52,66 @@ func (r *report) findings() (all []finding) {
 	return all
 }
 
-func (r *report) growth(t *track) (total int, byPhase string) {
+func (r *report) findingsOf(t *track) (all []finding) {
+	add := func(k kind, size int, what, remedy string) {
+		all = append(all, finding{k, "Pool " + quote(t.Name) + " " + what + ".", remedy, t, size})
+	}
+	if b := t.tooSoon; b.active > 0 {
+		add(tooSoon, b.active, fmt.Sprintf("stayed above its Initial of %d after %s, because its %d active were released only afterwards",
+			b.initial, shrinkName(b.reason), b.active), advice.Order)
+	}
+	if t.leaks() { // the rest would be its symptoms, and their remedies would feed it
+		what := fmt.Sprintf("keeps climbing: %d active, from all through its play", t.Leakable())
+		if t.refused.calls > 0 {
+			what += ". It " + t.refused.String()
+		}
+		add(leak, t.Leakable(), what, advice.Leak("Manager.Leaks, with Debug,"))
+		return all
+	}
+	if t.refused.calls > 0 {
+		add(refused, int(t.refused.calls), t.refused.String(),
+			t.unlessItLeaks("Unless that cap is a rule of the game, release sooner, or raise Max and Initial."))
+	}
+	if b := t.stuck; b.active > 0 {
+		add(stillActive, b.active, fmt.Sprintf("stayed above its Initial of %d after %s, because it had %d still active", b.initial, shrinkName(b.reason), b.active),
+			"Release them before the shrink: Manager.Leaks says who took them. If they are meant to stay, set Config.LongLived.")
+	}
+	if g := &t.growth; g.total > 0 {
+		what, remedy := "grew "+r.byPhase(g), advice.Growth(t.Stats, max(g.needed, g.reach), g.discarded)
+		if g.needed > t.Initial && g.total > g.needed-t.Initial+int(g.discarded) {
+			what += ", as it also shrank in between"
+		}
+		if t.refused.calls > 0 {
+			remedy += " With a higher Max, it will need more."
+		}
+		add(grew, g.total, what, t.unlessItLeaks(remedy))
+	}
+	if r.wasted(t) {
+		add(neverUsed, t.Size(), "was never used, and holds "+plural(t.Size(), "object"), "Unless other levels need it, give it an Initial of 0.")
+	}
+	return all
+}
+
+// unlessItLeaks is for advice to make a pool larger, when the end of a level may have hidden a leak.
+func (t *track) unlessItLeaks(remedy string) string {
+	if !t.piledUp && !t.climbing {
+		return remedy
+	}
+	return "Its uses piled up. " + advice.LeakOr("Manager.Leaks, asked before the level ends,", remedy)
+}
+
+// wasted waits for the game to be under way, and on the live page for it to be over.
+func (r *report) wasted(t *track) bool {
+	return !t.used && t.Initial > 0 && t.Size() > 0 && r.blind() == "" && !r.running
+}
+
+func (r refusals) String() string {
+	return fmt.Sprintf("refused %s at its Max of %d", plural(r.calls, "call"), r.max)
+}
+
+func (r *report) byPhase(g *growth) string {
 	var parts []string
-	for id, n := range t.grew {
-		total += n
+	for id, n := range g.byPhase {
 		switch phase := phaseID(id); {
 		case n == 0:
 		case phase == 0 && len(r.phases) == 1: // the game has no phases
@@ -86,16 +124,31 @@ func (r *report) growth(t *track) (total int, byPhase string) {
 			parts = append(parts, fmt.Sprintf("by %d in phase %s", n, quote(r.phases[id])))
 		}
 	}
-	return total, strings.Join(parts, ", and ")
+	return strings.Join(parts, ", and ")
 }
 
-// caution goes with any advice to raise Initial, which can also be the wrong fix.
-func (r *report) caution() string {
-	if !slices.ContainsFunc(r.tracks, func(t *track) bool { return t.needed > 0 }) {
+// blind says why the report has nothing to go by, so that it cannot pass by not looking.
+func (r *report) blind() string {
+	switch {
+	case len(r.tracks) == 0:
+		return "This manager has no pools. Are the game's on another one?"
+	case r.samples == 0:
+		return "There are no samples yet. Call Sample once a frame."
+	case !slices.ContainsFunc(r.tracks, func(t *track) bool { return t.used }):
+		return "No pool has been used yet."
+	}
+	return ""
+}
+
+// verdict stands in for the findings when there are none.
+func (r *report) verdict() string { return cmp.Or(r.blind(), "Nothing to act on.") }
+
+// caution is the price of a higher Initial.
+func caution(findings []finding) string {
+	if !slices.ContainsFunc(findings, func(f finding) bool { return f.Kind == grew && f.pool.growth.needed > f.pool.Initial }) {
 		return ""
 	}
-	return "Before you raise an Initial: a pool also grows when it leaks, so ask Manager.Leaks. " +
-		"And a shrink never goes below Initial, so a rare spike may be better left to grow."
+	return "A shrink never goes below Initial, so a rare spike may be better left to grow."
 }
 
 // notes are facts that need no action.
@@ -106,19 +159,34 @@ func (r *report) notes() (notes []string) {
 	if n := r.shrinks.other; n > 0 {
 		notes = append(notes, fmt.Sprintf("Shrinks for other reasons destroyed %s.", plural(n, "object")))
 	}
-	if n := r.shrinks.withoutID; n > 0 {
-		notes = append(notes, fmt.Sprintf("Trims without an ID, as for ShrinkAfter and Budget, destroyed %s.", plural(n, "object")))
-	}
 	for _, t := range r.tracks {
-		if t.above.asked && !t.closed {
-			notes = append(notes, fmt.Sprintf("Pool %s has not been seen at its Initial of %d since %s. It has %d active and %d idle.",
-				quote(t.Name), t.Initial, shrinkName(t.above.reason), t.Active, t.Idle))
+		add := func(format string, args ...any) {
+			notes = append(notes, "Pool "+quote(t.Name)+" "+fmt.Sprintf(format, args...)+".")
 		}
-		if !t.used && sizeOf(t.Stats) == 0 && r.samples > 0 {
-			notes = append(notes, fmt.Sprintf("Pool %s was never used.", quote(t.Name)))
+		if t.above.asked && !t.leaks() {
+			add("has not been seen at its Initial of %d since %s. %s", t.Initial, shrinkName(t.above.reason), t.holdings())
+		}
+		if g := t.oldGrowth; g.total > 0 {
+			add("grew by %d before its sizes changed, with up to %d active and an Initial of %d", g.total, g.needed, g.initial)
+		}
+		if t.oldRefused.calls > 0 {
+			add("%v, before that changed", t.oldRefused)
+		}
+		if !t.used && r.blind() == "" && !r.wasted(t) {
+			add("has not been used")
 		}
 	}
 	return notes
+}
+
+func (t *track) holdings() string {
+	switch {
+	case t.NoShrink:
+		return "It is NoShrink"
+	case t.Timed > 0:
+		return fmt.Sprintf("It has %d active, %d of them on timers, and %d idle", t.Active, t.Timed, t.Idle)
+	}
+	return fmt.Sprintf("It has %d active and %d idle", t.Active, t.Idle)
 }
 
 func shrinkName(reason string) string {

@@ -14,56 +14,77 @@ var pageSource string
 
 var pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageSource)) })
 
-// topFindings stand above the charts. The rest follow them, so that 60 pools do not bury them.
+// topFindings stand above the charts, and so does every serious one. The rest follow the
+// charts, so that 60 pools that grew do not bury them.
 const topFindings = 6
 
 // page is what page.html shows.
 type page struct {
-	Live               bool
-	Headline, AllClear string
-	Caution            string
-	Count              int
-	Findings, More     []finding
-	Notes              []string
-	Total              totalChart
-	Pools              []poolChart
+	Live, Running     bool
+	Headline, Verdict string
+	Blind             bool
+	Caution           string
+	Count             int
+	Findings, More    []finding
+	Notes             []string
+	Total             totalChart
+	Pools             []poolChart
+	ShrinksTitle      string
+	Shrinks           []shrinkRow
 }
 
-// WriteHTML writes the report as one page, which has no script and needs no other file. It
-// has the findings, the total bytes, and a chart for each pool. It returns w's error.
-func (r *Recorder) WriteHTML(w io.Writer) error { return pageTemplate().Execute(w, r.report().page()) }
+// WriteHTML writes the report as one page, which has no script and needs no other file. It has the
+// findings, the total bytes, a chart for each pool, and the latest 50 shrinks. It returns w's error.
+func (r *Recorder) WriteHTML(w io.Writer) error {
+	return pageTemplate().Execute(w, r.report().sorted().page(false))
+}
 
-// ServeHTTP answers any request with the page of WriteHTML, which then reloads itself every
-// second. The page has no password, so listen on loopback:
+// ServeHTTP answers any request with the page of WriteHTML, and a script that renews it every
+// second. Its cards stay in the order in which the pools were made, and it can be paused. It
+// says when the manager or the Recorder has closed or the program has gone, and keeps the last
+// report. The page has no password, so listen on loopback:
 //
-//	go http.ListenAndServe("localhost:8080", rec)
+//	go func() { log.Print(http.ListenAndServe("localhost:8080", rec)) }()
 func (r *Recorder) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	p := r.report().page()
-	p.Live = true
+	closed := r.managerClosed() // first, so that a page which says so has the last sample before it
+	rep := r.report()
+	rep.running = !closed && !rep.stopped
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
-	_ = pageTemplate().Execute(w, p) // it fails only if the reader has gone
+	_ = pageTemplate().Execute(w, rep.page(true)) // it fails only if the reader has gone
 }
 
-func (r *report) page() page {
+func (r *report) page(live bool) page {
 	findings := r.findings()
-	top := min(len(findings), topFindings)
-	p := page{
-		Headline: r.headline(), AllClear: r.allClear(), Caution: r.caution(), Notes: r.notes(), Total: r.totalChart(),
-		Count: len(findings), Findings: findings[:top], More: findings[top:],
-	}
-
-	// The pools come in the order of their worst findings, and then the sound ones.
-	kinds, order := map[*track][]kind{}, []*track(nil)
-	for _, f := range findings {
-		if f.pool != nil && kinds[f.pool] == nil {
-			order = append(order, f.pool)
+	top, order := len(findings), r.tracks
+	if !live {
+		for top > topFindings && !findings[top-1].Kind.Serious() {
+			top--
 		}
+		order = worstFirst(r.tracks, findings)
+	}
+	p := page{
+		Live: live, Running: r.running, Headline: r.headline(), Verdict: r.verdict(), Blind: r.blind() != "",
+		Count: len(findings), Findings: findings[:top], More: findings[top:], Caution: caution(findings),
+		Notes: r.notes(), Total: r.totalChart(),
+	}
+	p.ShrinksTitle, p.Shrinks = r.shrinkList(maxShrinks)
+
+	kinds := map[*track][]kind{}
+	for _, f := range findings {
 		kinds[f.pool] = append(kinds[f.pool], f.Kind)
 	}
-	sound := slices.DeleteFunc(slices.Clone(r.tracks), func(t *track) bool { return kinds[t] != nil })
-	for _, t := range append(order, sound...) {
-		p.Pools = append(p.Pools, r.poolChart(t, kinds[t], p.Total.Changes))
+	for _, t := range order {
+		p.Pools = append(p.Pools, r.poolChart(t, kinds[t], p.Total.frame))
 	}
 	return p
+}
+
+// worstFirst orders pools by their worst findings, and then come the sound ones.
+func worstFirst(tracks []*track, findings []finding) []*track {
+	place := map[*track]int{}
+	for i, f := range slices.Backward(findings) {
+		place[f.pool] = i - len(findings)
+	}
+	return slices.SortedStableFunc(slices.Values(tracks), func(a, b *track) int { return place[a] - place[b] })
 }

@@ -1,17 +1,19 @@
 package inspect
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/gamepool/gamepool/events"
+	"github.com/gamepool/gamepool/internal/core"
 	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/pool"
 )
 
 // The limits that the package comment states.
 const (
-	columns   = 240
 	maxClosed = 64
 	maxPhases = 32
 	maxText   = 200
@@ -25,76 +27,60 @@ type Recorder struct {
 	manager     *manager.Manager
 	unsubscribe []func()
 
-	mu      sync.Mutex // guards all below, and is never held while a report is written
+	// mu guards all below, and is never held while a report is written. Pools are read only in
+	// Sample, for a Shrink and when one is made, all of which SingleGoroutine keeps to the game's.
+	mu      sync.Mutex
 	stopped bool
 	history
 	byName  map[string]*track // history.tracks
 	shrinks shrinkLog
 	phase   phaseID // the last one heard
+	paused  bool
 }
 
-// history is what the charts show.
-type history struct {
-	samples int
-	stride  int      // samples in each column
-	tracks  []*track // open and closed
-	phases  []string // by phaseID
-	totals  [columns]total
-}
-
-// phaseID is 0 until a change of phase is heard.
-type phaseID uint8
-
-const otherPhases phaseID = maxPhases + 1
-
-// total is one column of all the pools together.
-type total struct {
-	bytes   int64
-	entered phaseID // the last that began in this column, or 0
-}
-
-// Record starts to listen to m's bus, and notes the counts that the pools have now. Call it
-// where m.Stats may be called, and before the game enters its first phase.
+// Record starts to follow m's pools, those that are made later too, and to listen to its bus.
+// Call it where m.Stats may be called, and before the game enters its first phase.
 func Record(m *manager.Manager) *Recorder {
 	r := &Recorder{manager: m, byName: map[string]*track{}, history: history{stride: 1, phases: []string{""}}}
-	for _, s := range m.Stats() {
-		r.trackOf(s.Name).startAt(s)
+	game, follow := core.Open(m), locked(r, r.follow)
+	r.unsubscribe = []func(){listen(r, r.onPhase), listen(r, r.onTurn), listen(r, r.onShrink), listen(r, r.onShrunk), game.Watch(follow)}
+	for _, p := range game.Pools() {
+		follow(p)
 	}
-	// The handlers must not call m.Stats: that would race under SingleGoroutine.
-	r.unsubscribe = []func(){listen(r, r.onPhase), listen(r, r.onShrink), listen(r, r.onShrunk)}
 	return r
 }
 
 func listen[E any](r *Recorder, handler func(E)) (unsubscribe func()) {
-	return events.Subscribe(r.manager.Bus(), func(e E) {
+	return events.Subscribe(r.manager.Bus(), locked(r, handler))
+}
+
+func locked[E any](r *Recorder, handler func(E)) func(E) {
+	return func(e E) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		handler(e)
-	})
+	}
 }
 
-// Sample records the pools' counts. Call it once a frame or turn, where m.Stats may be
-// called. While no pool comes or goes, it allocates no more than m.Stats does.
+// Sample records the pools' counts. Call it at the end of each frame or turn, where m.Stats
+// may be called. It does not allocate.
 func (r *Recorder) Sample() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.stopped {
 		return
 	}
-	stats, column := r.manager.Stats(), r.nextColumn()
-	r.samples++
-	for _, s := range stats {
-		r.trackOf(s.Name).sampled = r.samples
-	}
-	r.retireClosed()
-	r.settleShrinks()
-
 	var bytes int64
-	for _, s := range stats {
-		r.byName[s.Name].sample(s, column, r.phase)
-		bytes = max(bytes, bytes+s.Bytes) // Stats.Bytes may be the largest int64
+	for _, t := range r.tracks {
+		if r.look(t) {
+			t.judgeShrink()
+			bytes = max(bytes, bytes+t.Bytes) // Stats.Bytes may be the largest int64
+		}
 	}
-	r.totals[column].bytes = max(r.totals[column].bytes, bytes)
+	total := &r.totals[r.nextColumn()]
+	total.bytes, total.turn = max(total.bytes, bytes), r.turn
+	r.samples++
+	r.forgetClosed()
 }
 
 // Close stops listening, and later calls of Sample do nothing. The reports still work.
@@ -108,61 +94,68 @@ func (r *Recorder) Close() {
 	r.stopped = true
 }
 
-func (r *Recorder) trackOf(name string) *track {
-	t := r.byName[name]
-	if t == nil {
+// managerClosed may be asked on any goroutine, because Lookup reads no pool.
+func (r *Recorder) managerClosed() bool {
+	_, err := manager.Lookup[struct{}](r.manager, "")
+	return errors.Is(err, pool.ErrClosed)
+}
+
+// look brings a track up to date, and reports whether its pool is open.
+func (r *Recorder) look(t *track) bool {
+	if !t.closed() {
+		t.look(r.nextColumn(), r.phase)
+		t.seen = r.samples
+	}
+	return !t.closed()
+}
+
+// follow gives a pool the track of its name.
+func (r *Recorder) follow(p *core.Pool) {
+	t := r.byName[p.Name()]
+	switch {
+	case t == nil:
 		t = new(track)
-		t.Name = name
-		r.byName[name], r.tracks = t, append(r.tracks, t)
-	}
-	return t
-}
-
-// retireClosed marks the pools that this sample lacks, and forgets those that closed first.
-func (r *Recorder) retireClosed() {
-	closed := 0
-	for _, t := range r.tracks {
-		if t.sampled < r.samples {
-			t.closed, t.pending = true, shrinkSeen{}
-			closed++
-		}
-	}
-	if closed <= maxClosed {
+		r.byName[p.Name()], r.tracks = t, append(r.tracks, t)
+	case t.pool == p:
 		return
+	default:
+		r.look(t) // the last of the pool that had the name
 	}
-	slices.SortStableFunc(r.tracks, func(a, b *track) int { return a.sampled - b.sampled })
-	for _, t := range r.tracks[:closed-maxClosed] {
-		delete(r.byName, t.Name)
-	}
-	r.tracks = slices.Delete(r.tracks, 0, closed-maxClosed)
-}
+	t.follow(p)
+	r.shrinks.claim(p.Name())
 
-// nextColumn returns the column of the next sample, and makes room for it if need be.
-func (h *history) nextColumn() int {
-	if h.samples == columns*h.stride {
-		h.stride *= 2
-		halve(&h.totals, func(a, b total) total {
-			if b.entered == 0 {
-				b.entered = a.entered
+	// A game that has stopped sampling may go on making pools.
+	if len(r.tracks)%maxClosed == 0 {
+		for _, t := range r.tracks {
+			if !t.closed() && !t.pool.IsOpen() {
+				r.look(t)
 			}
-			return total{max(a.bytes, b.bytes), b.entered}
-		})
-		for _, t := range h.tracks {
-			halve(&t.points, point.merge)
 		}
+		r.forgetClosed()
 	}
-	return h.samples / h.stride
 }
 
-// width counts the columns that have a sample.
-func (h *history) width() int { return (h.samples + h.stride - 1) / h.stride }
-
-func halve[E any](all *[columns]E, merge func(a, b E) E) {
-	for i := range columns / 2 {
-		all[i] = merge(all[2*i], all[2*i+1])
+// forgetClosed drops the pools that closed first, until maxClosed are left.
+func (r *Recorder) forgetClosed() {
+	for {
+		closed, first := 0, -1
+		for i, t := range r.tracks {
+			if t.closed() {
+				closed++
+				if first < 0 || t.seen < r.tracks[first].seen {
+					first = i
+				}
+			}
+		}
+		if closed <= maxClosed {
+			return
+		}
+		delete(r.byName, r.tracks[first].Name)
+		r.tracks = slices.Delete(r.tracks, first, first+1)
 	}
-	clear(all[columns/2:])
 }
+
+func (r *Recorder) onTurn(e events.TurnEnded) { r.turn, r.hasTurns = e.Turn, true }
 
 func (r *Recorder) onPhase(e events.PhaseChanged) {
 	name := clip(string(e.To))
@@ -175,6 +168,7 @@ func (r *Recorder) onPhase(e events.PhaseChanged) {
 	default:
 		r.phase = otherPhases
 	}
+	r.paused = e.To == events.Paused
 	column := r.nextColumn()
 	r.totals[column].entered = r.phase
 }

@@ -9,26 +9,32 @@ import (
 	"unicode/utf8"
 )
 
-// report is a copy of a Recorder's state, with the open pools first and by name.
+// report is a copy of a Recorder's state.
 type report struct {
 	history
-	shrinks shrinkTotals
+	shrinks shrinkLog
+	stopped bool // the Recorder has been closed
+	running bool // it is for the live page, and the game goes on
 }
 
 func (r *Recorder) report() *report {
 	r.mu.Lock()
-	rep := &report{r.history, r.shrinks.clone()}
+	defer r.mu.Unlock()
+	rep := &report{history: r.history, shrinks: r.shrinks.clone(), stopped: r.stopped}
 	rep.tracks, rep.phases = slices.Clone(r.tracks), slices.Clone(r.phases)
 	for i, t := range rep.tracks {
 		own := *t
 		rep.tracks[i] = &own
 	}
-	r.mu.Unlock()
-
-	slices.SortFunc(rep.tracks, func(a, b *track) int {
-		return cmp.Or(cmp.Compare(rank(a.closed), rank(b.closed)), cmp.Compare(a.Name, b.Name))
-	})
 	return rep
+}
+
+// sorted puts the open pools first, and by name.
+func (r *report) sorted() *report {
+	slices.SortFunc(r.tracks, func(a, b *track) int {
+		return cmp.Or(cmp.Compare(rank(a.closed()), rank(b.closed())), cmp.Compare(a.Name, b.Name))
+	})
+	return r
 }
 
 func rank(later bool) int {
@@ -42,7 +48,7 @@ func rank(later bool) int {
 func (r *report) headline() string {
 	var now, most int64
 	for _, t := range r.tracks {
-		if !t.closed {
+		if !t.closed() {
 			now = max(now, now+t.Bytes)
 		}
 	}
@@ -50,6 +56,43 @@ func (r *report) headline() string {
 		most = max(most, column.bytes)
 	}
 	return fmt.Sprintf("%s over %s: %s now, %s at most.", plural(len(r.tracks), "pool"), plural(r.samples, "sample"), byteSize(now), byteSize(max(now, most)))
+}
+
+// shrinkRow is one line of the list of shrinks.
+type shrinkRow struct{ When, Why, Destroyed string }
+
+// shrinkList returns the latest n shrinks, oldest first, and a title that says how many there were.
+func (r *report) shrinkList(n int) (title string, rows []shrinkRow) {
+	for _, s := range r.shrinks.latest[max(0, len(r.shrinks.latest)-n):] {
+		rows = append(rows, r.shrinkRow(s))
+	}
+	title = plural(r.shrinks.count, "shrink")
+	if len(rows) < r.shrinks.count {
+		title = fmt.Sprintf("The latest %d of %s", len(rows), title)
+	}
+	return title, rows
+}
+
+func (r *report) shrinkRow(s shrink) shrinkRow {
+	row := shrinkRow{When: fmt.Sprint("sample ", s.sample+1), Why: "no reason given"}
+	if r.hasTurns {
+		row.When = fmt.Sprint("turn ", s.turn)
+	}
+	if s.reason != "" {
+		row.Why = printable(s.reason)
+	}
+	var parts []string
+	for _, a := range s.pools {
+		if a.destroyed > 0 {
+			parts = append(parts, fmt.Sprint(a.destroyed, " of ", printable(a.pool)))
+		}
+	}
+	row.Destroyed = cmp.Or(strings.Join(parts, ", "), "nothing")
+	return row
+}
+
+func (row shrinkRow) String() string {
+	return fmt.Sprintf("%s, %s: destroyed %s", row.When, row.Why, row.Destroyed)
 }
 
 func (r *report) phaseName(id phaseID) string {

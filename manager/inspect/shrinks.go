@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -11,164 +12,138 @@ import (
 
 // The limits that the package comment states.
 const (
-	maxCauses  = 1024
+	maxShrinks = 50
 	maxReasons = 32
 	maxUnknown = 32
-	maxWaiting = 256
 )
 
-// shrinkLog pairs each Shrunk with its Shrink. Either may be heard first: a pool that is
-// older than the Recorder answers before the Recorder has heard the question.
+// shrinkLog is what the bus has said of shrinks.
 type shrinkLog struct {
-	causes map[uuid.UUID]cause
-	order  []uuid.UUID // of causes, oldest first
-	shrinkTotals
+	latest []shrink // oldest first
+	count  int      // of all, also those that latest has dropped
 
-	// Names that no pool had at the last sample. The next one decides, because a pool
-	// may have been made since.
-	newAnswers []events.Shrunk
-	newNames   []namedShrink
-	forAll     shrinkSeen // the latest Shrink for every pool
+	byReason map[string]int // objects destroyed
+	other    int            // by reasons that byReason had no room for
+	unknown  []namedShrink
 }
 
-// shrinkTotals is what the reports need of it.
-type shrinkTotals struct {
-	byReason  map[string]int // objects destroyed
-	withoutID int
-	other     int // by reasons that were not heard, or that byReason had no room for
-	unknown   []namedShrink
-}
-
-func (s shrinkTotals) clone() shrinkTotals {
-	s.byReason, s.unknown = maps.Clone(s.byReason), slices.Clone(s.unknown)
-	return s
-}
-
-type cause struct {
-	heard  bool
+// shrink is a Shrink and its answers, or a trim that the manager began.
+type shrink struct {
+	id     uuid.UUID
 	reason string
-	early  int // destroyed before it was heard; counted in other meanwhile
+	sample int // how many came before it
+	turn   int
+	heard  bool // a pool that is older than the Recorder answers before the Shrink is heard
+	pools  []answer
+}
+
+type answer struct {
+	pool      string
+	destroyed int // 0 while it is awaited
 }
 
 type namedShrink struct{ pool, reason string }
 
-func (r *Recorder) onShrink(e events.Shrink) {
-	log, reason := &r.shrinks, clip(e.Reason)
-	if e.ID != uuid.Nil {
-		early := log.causes[e.ID].early
-		log.remember(e.ID, cause{heard: true, reason: reason})
-		log.other -= early
-		log.count(reason, early)
+func (log shrinkLog) clone() shrinkLog {
+	log.latest, log.byReason, log.unknown = slices.Clone(log.latest), maps.Clone(log.byReason), slices.Clone(log.unknown)
+	for i := range log.latest {
+		log.latest[i].pools = slices.Clone(log.latest[i].pools)
 	}
-	if len(e.Pools) == 0 {
-		log.forAll = shrinkSeen{asked: true, reason: reason}
+	return log
+}
+
+func (r *Recorder) onShrink(e events.Shrink) {
+	reason := clip(e.Reason)
+	s := r.shrinkNow(e.ID, reason)
+	s.heard = true
+	// That reason is GameState's, for EveryTurns.
+	amidPlay := r.paused || e.Reason == fmt.Sprintf("turn %d ended", r.turn)
+	for _, t := range r.tracks {
+		if len(e.Pools) > 0 && !slices.Contains(e.Pools, t.Name) || !r.look(t) {
+			continue
+		}
+		t.heardShrink(reason, amidPlay)
+		if t.Size() > t.Initial && !t.NoShrink {
+			t.points[r.nextColumn()].shrank = true
+			if t.Idle > 0 {
+				s.pools = append(s.pools, answer{pool: t.Name})
+			}
+		}
 	}
 	for _, name := range e.Pools {
-		if t := r.openTrack(name); t != nil {
-			t.pending.asked, t.pending.reason = true, reason
-		} else {
-			log.newNames = addOnce(log.newNames, namedShrink{clip(name), reason}, maxWaiting)
+		if t := r.byName[name]; t == nil || t.closed() {
+			r.shrinks.addUnknown(namedShrink{clip(name), reason})
 		}
 	}
 }
 
 func (r *Recorder) onShrunk(e events.Shrunk) {
-	log := &r.shrinks
-	t := r.openTrack(e.Pool)
-	if t == nil {
-		if len(log.newAnswers) < maxWaiting {
-			log.newAnswers = append(log.newAnswers, e)
-		}
+	t, reason := r.byName[e.Pool], clip(e.Reason)
+	if t == nil { // of another manager
 		return
 	}
-	t.pending.destroyed += e.Destroyed
-	switch c := log.causes[e.Cause]; {
-	case e.Cause == uuid.Nil:
-		log.withoutID += e.Destroyed
-	case c.heard:
-		log.count(c.reason, e.Destroyed)
-	default:
-		log.remember(e.Cause, cause{early: c.early + e.Destroyed})
-		log.other += e.Destroyed
+	t.points[r.nextColumn()].shrank = true
+	r.shrinks.addUp(reason, e.Destroyed)
+	for _, s := range slices.Backward(r.shrinks.latest) {
+		if i := slices.Index(s.pools, answer{pool: e.Pool}); i >= 0 && s.id == e.Cause && s.reason == reason {
+			s.pools[i].destroyed = e.Destroyed
+			return
+		}
+	}
+	s := r.shrinkNow(e.Cause, reason)
+	if i := slices.IndexFunc(s.pools, func(a answer) bool { return a.pool == e.Pool }); i >= 0 {
+		s.pools[i].destroyed += e.Destroyed
+	} else {
+		s.pools = append(s.pools, answer{t.Name, e.Destroyed})
 	}
 }
 
-// openTrack returns nil unless the latest sample had this name.
-func (r *Recorder) openTrack(name string) *track {
-	if t := r.byName[name]; t != nil && t.sampled == r.samples {
-		return t
-	}
-	return nil
-}
-
-// settleShrinks deals with the events that had to wait for this sample's names.
-func (r *Recorder) settleShrinks() {
+// shrinkNow returns the entry that answers have begun since the last sample, or else a new one.
+// An ID alone would not do: it may be missing, or be published again.
+func (r *Recorder) shrinkNow(id uuid.UUID, reason string) *shrink {
 	log := &r.shrinks
-	for _, e := range log.newAnswers {
-		if r.openTrack(e.Pool) != nil {
-			r.onShrunk(e)
+	for i, s := range slices.Backward(log.latest) {
+		if s.id == id && s.reason == reason && s.sample == r.samples && !s.heard {
+			return &log.latest[i]
 		}
 	}
-	for _, named := range log.newNames {
-		if t := r.openTrack(named.pool); t != nil {
-			t.pending.asked, t.pending.reason = true, named.reason
-		} else {
-			log.unknown = addOnce(log.unknown, named, maxUnknown)
-		}
+	if len(log.latest) == maxShrinks {
+		log.latest = slices.Delete(log.latest, 0, 1)
 	}
-	// A name that a later pool takes was not misspelt.
-	log.unknown = slices.DeleteFunc(log.unknown, func(named namedShrink) bool { return r.openTrack(named.pool) != nil })
-	if log.forAll.asked {
-		for _, t := range r.tracks {
-			if t.sampled == r.samples {
-				t.pending.asked, t.pending.reason = true, log.forAll.reason
-			}
-		}
-	}
-	log.newAnswers, log.newNames, log.forAll = nil, nil, shrinkSeen{}
+	log.latest = append(log.latest, shrink{id: id, reason: reason, sample: r.samples, turn: r.turn})
+	log.count++
+	return &log.latest[len(log.latest)-1]
 }
 
-func addOnce(list []namedShrink, named namedShrink, most int) []namedShrink {
-	if len(list) == most || slices.ContainsFunc(list, func(old namedShrink) bool { return old.pool == named.pool }) {
-		return list
-	}
-	return append(list, named)
-}
-
-func (log *shrinkLog) remember(id uuid.UUID, c cause) {
-	if log.causes == nil {
-		log.causes = map[uuid.UUID]cause{}
-	}
-	if _, known := log.causes[id]; !known {
-		log.order = append(log.order, id)
-	}
-	log.causes[id] = c
-	if len(log.order) > maxCauses {
-		delete(log.causes, log.order[0])
-		log.order = log.order[1:]
+func (log *shrinkLog) addUnknown(named namedShrink) {
+	if len(log.unknown) < maxUnknown && !slices.ContainsFunc(log.unknown, func(old namedShrink) bool { return old.pool == named.pool }) {
+		log.unknown = append(log.unknown, named)
 	}
 }
 
-// count makes room by giving up the smallest reason, so that one for each turn, as
+// claim is for a new pool: a name that it takes was not misspelt.
+func (log *shrinkLog) claim(name string) {
+	name = clip(name)
+	log.unknown = slices.DeleteFunc(log.unknown, func(named namedShrink) bool { return named.pool == name })
+}
+
+// addUp makes room by giving up the smallest reason, so that one for each turn, as
 // GameState has, cannot crowd out the end of a level.
-func (s *shrinkTotals) count(reason string, destroyed int) {
-	if destroyed == 0 {
-		return
+func (log *shrinkLog) addUp(reason string, destroyed int) {
+	if log.byReason == nil {
+		log.byReason = map[string]int{}
 	}
-	if s.byReason == nil {
-		s.byReason = map[string]int{}
+	if _, known := log.byReason[reason]; !known && len(log.byReason) == maxReasons {
+		smallest := log.reasons()[maxReasons-1]
+		log.other += log.byReason[smallest]
+		delete(log.byReason, smallest)
 	}
-	if _, known := s.byReason[reason]; !known && len(s.byReason) == maxReasons {
-		smallest := s.reasons()[maxReasons-1]
-		s.other += s.byReason[smallest]
-		delete(s.byReason, smallest)
-	}
-	s.byReason[reason] += destroyed
+	log.byReason[reason] += destroyed
 }
 
 // reasons lists first those that destroyed most.
-func (s *shrinkTotals) reasons() []string {
-	reasons := slices.Sorted(maps.Keys(s.byReason))
-	slices.SortStableFunc(reasons, func(a, b string) int { return s.byReason[b] - s.byReason[a] })
+func (log *shrinkLog) reasons() []string {
+	reasons := slices.Sorted(maps.Keys(log.byReason))
+	slices.SortStableFunc(reasons, func(a, b string) int { return log.byReason[b] - log.byReason[a] })
 	return reasons
 }

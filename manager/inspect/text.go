@@ -4,63 +4,75 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
 )
 
 const (
 	lineWidth      = 79
 	nameWidth      = 20 // a longer name pushes its row to the right
 	sparklineWidth = 21
+	shrinksInText  = 10
 )
 
-// WriteText writes a table with a sparkline of each pool's size, and then the findings. With
-// names of up to 20 characters, it fits a terminal of 80 columns. It returns w's error.
+// WriteText writes a table with a sparkline of each pool's size, the findings, and the latest
+// 10 shrinks. With names up to 20 columns wide, it fits a terminal of 80. It returns w's error.
 func (r *Recorder) WriteText(w io.Writer) error {
-	_, err := io.WriteString(w, r.report().text())
+	_, err := io.WriteString(w, r.report().sorted().text())
 	return err
 }
 
 func (r *report) text() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s\n\n", r.headline())
-
-	names, width := make([]string, len(r.tracks)), len("pool")
-	for i, t := range r.tracks {
-		names[i] = printable(t.Name)
-		if t.closed {
-			names[i] += " (closed)"
-		}
-		width = max(width, min(utf8.RuneCountInString(names[i]), nameWidth))
-	}
-	const row = "%-*s %6v %6v %6v %7v %6v  %s\n"
-	fmt.Fprintf(&out, row, width, "pool", "active", "idle", "peak", "initial", "max", "size over time")
-	for i, t := range r.tracks {
-		fmt.Fprintf(&out, row, width, names[i], t.Active, t.Idle, t.peak, t.Initial, capOf(t), sparkline(t.points[:r.width()]))
+	if len(r.tracks) > 0 {
+		out.WriteString(r.table() + "\n")
 	}
 
-	out.WriteString("\n")
 	findings := r.findings()
 	if len(findings) == 0 {
-		out.WriteString(r.allClear() + "\n")
+		out.WriteString(r.verdict() + "\n")
 	}
 	for _, f := range findings {
 		out.WriteString(wrap("! ", f.What) + wrap("  ", f.Remedy))
 	}
-	if caution := r.caution(); caution != "" {
-		out.WriteString("\n" + wrap("  ", caution) + "\n")
+	if text := caution(findings); text != "" {
+		out.WriteString("\n" + wrap("", text))
 	}
-	for _, note := range r.notes() {
+	if title, rows := r.shrinkList(shrinksInText); len(rows) > 0 {
+		out.WriteString("\n" + title + ":\n")
+		for _, row := range rows {
+			out.WriteString(wrap("* ", row.String()))
+		}
+	}
+	for i, note := range r.notes() {
+		if i == 0 {
+			out.WriteString("\n")
+		}
 		out.WriteString(wrap("- ", note))
 	}
 	return out.String()
 }
 
-// allClear keeps a report from passing by not looking.
-func (r *report) allClear() string {
-	if r.samples == 0 {
-		return "There are no samples yet. Call Sample once a frame."
+func (r *report) table() string {
+	names, width := make([]string, len(r.tracks)), len("pool")
+	for i, t := range r.tracks {
+		names[i] = printable(t.Name)
+		if t.closed() {
+			names[i] += " (closed)"
+		}
+		width = max(width, min(uniseg.StringWidth(names[i]), nameWidth))
 	}
-	return "Nothing to act on."
+	var out strings.Builder
+	row := func(name string, cells ...any) {
+		out.WriteString(name + strings.Repeat(" ", max(0, width-uniseg.StringWidth(name))))
+		fmt.Fprintf(&out, " %6v %6v %6v %7v %6v  %s\n", cells...)
+	}
+	row("pool", "active", "idle", "peak", "initial", "max", "size over time")
+	for i, t := range r.tracks {
+		row(names[i], t.Active, t.Idle, t.peak, t.Initial, capOf(t), sparkline(t.points[:r.width()]))
+	}
+	return out.String()
 }
 
 func capOf(t *track) string {
@@ -93,9 +105,9 @@ func wrap(lead, text string) string {
 	var out strings.Builder
 	words := strings.Split(text, " ")
 	out.WriteString(lead + words[0])
-	used := utf8.RuneCountInString(lead + words[0])
+	used := uniseg.StringWidth(lead + words[0])
 	for _, word := range words[1:] {
-		n := 1 + utf8.RuneCountInString(word)
+		n := 1 + uniseg.StringWidth(word)
 		if used+n > lineWidth {
 			out.WriteString("\n ")
 			used = 1

@@ -2,136 +2,132 @@ package inspect
 
 import (
 	"cmp"
+	"math"
 
-	"github.com/gamepool/gamepool/pool"
+	"github.com/gamepool/gamepool/internal/advice"
+	"github.com/gamepool/gamepool/internal/core"
 )
 
-// track is the history of one name. It holds no pointer to anything that changes, so = copies it.
+// track is the history of one name. A report copies it with =, and must not follow pool.
 type track struct {
-	pool.Stats      // at the last sample
-	sampled    int  // the number of that sample
-	closed     bool // a later sample did not have this name
+	core.Stats            // at the last look at which the pool was open
+	pool       *core.Pool // nil once it has closed
+	seen       int        // the samples there had been at the last look
 	points     [columns]point
 
-	used      bool
-	peak      int // of active objects
-	refused   uint64
-	refusedAt int // the Max at the time
+	used bool
+	peak int // of active objects
 
-	filling bool                 // it has yet to reach a new or raised Initial
-	grew    [otherPhases + 1]int // by phaseID
-	needed  int                  // the peak that made it grow beyond Initial, or 0
+	// Advice is for the pool as it is. What happened under other sizes is only noted.
+	growth, oldGrowth   growth
+	refused, oldRefused refusals
 
-	pending    shrinkSeen // since the last sample
-	stuck      stuck      // the worst time that active objects kept a shrink from its goal
-	above      shrinkSeen // the last one since the pool was at Initial
-	getsBefore uint64     // at the sample before that one
+	climb
+	shrinkWatch
 }
 
-// point is one column of a pool's chart: the highest counts of its samples.
-type point struct {
-	active, size    int32
-	refused, shrank bool
-	exists          bool
+// growth is what a pool made under one Initial and Max.
+type growth struct {
+	total     int
+	byPhase   [otherPhases + 1]int
+	initial   int
+	needed    int // the highest count at which it grew
+	reach     int // the highest core.Pool.Reach after a trim
+	discarded uint64
 }
 
-func (p point) merge(q point) point {
-	return point{max(p.active, q.active), max(p.size, q.size), p.refused || q.refused, p.shrank || q.shrank, p.exists || q.exists}
+type refusals struct {
+	calls uint64
+	max   int
 }
 
-// shrinkSeen is what the bus said of one pool.
-type shrinkSeen struct {
-	asked     bool // a Shrink was for this pool
-	reason    string
-	destroyed int
+func (t *track) closed() bool { return t.pool == nil }
+
+// follow leaves out what the pool did before.
+func (t *track) follow(p *core.Pool) {
+	now := p.Stats()
+	t.resize(now)
+	t.Stats, t.pool, t.above = now, p, shrinkSeen{}
+	t.used, t.peak = t.used || now.Gets > 0, max(t.peak, now.Active)
+	t.climb = climb{first: now.Gets, since: now.Gets, high: now.Leakable(), piledUp: t.piledUp || t.climbing}
 }
 
-type stuck struct {
-	reason          string
-	active, initial int
-}
-
-func sizeOf(s pool.Stats) int { return s.Active + s.Idle }
-
-// startAt leaves out what happened before recording began.
-func (t *track) startAt(s pool.Stats) {
-	t.Stats, t.used, t.peak, t.filling = s, s.Gets > 0, s.Active, sizeOf(s) < s.Initial
-}
-
-func (t *track) sample(now pool.Stats, column int, phase phaseID) {
-	before := t.Stats
-	if t.closed || now.Gets < before.Gets || now.Created < before.Created || now.Destroyed < before.Destroyed || now.Refused < before.Refused {
-		before, t.above = pool.Stats{}, shrinkSeen{} // a new pool has taken the name
-	}
-	t.Stats, t.closed = now, false
-	filling := t.filling || now.Initial > before.Initial
-	step := between(before, now, filling)
-	t.filling = filling && sizeOf(before)+step.made < now.Initial
-
-	t.used, t.peak = t.used || step.gets > 0, max(t.peak, step.peak)
-	t.grew[phase] += step.grew
-	if step.grew > 0 && step.peak > now.Initial {
-		t.needed = max(t.needed, step.peak)
-	}
-	if now.Refused > before.Refused {
-		t.refused += now.Refused - before.Refused
-		t.refusedAt = min(cmp.Or(before.Max, now.Max), cmp.Or(now.Max, before.Max)) // the game may have lifted it since
-	}
+// look books what the pool has done since the last look.
+func (t *track) look(column int, phase phaseID) {
+	before, now := t.Stats, t.pool.Stats()
+	peak := advice.Peak(before, now)
+	t.used, t.peak = t.used || now.Gets > 0, max(t.peak, peak)
 	t.points[column] = t.points[column].merge(point{
-		active: int32(step.peak), size: int32(max(sizeOf(now), step.peak)), exists: true,
-		refused: now.Refused > before.Refused, shrank: t.pending.destroyed > 0 || t.pending.asked && sizeOf(now) > now.Initial,
+		active: int32(peak), size: int32(max(now.Size(), peak)), initial: int32(now.Initial), max: int32(now.Max),
+		refused: now.Refused > before.Refused, exists: true,
 	})
-	t.judgeShrink(before)
+	t.book(before, now, peak, phase)
+	if !t.pool.IsOpen() {
+		t.pool, t.above = nil, shrinkSeen{}
+		return
+	}
+	t.Stats = now
+	t.climb.look(t.pool, before, now)
 }
 
-// judgeShrink asks why a pool is above Initial after a shrink, and asks again at each sample
-// while a slow one is under way. The game may have taken objects since, as when the next
-// level begins, so only those that must be older than the shrink are blamed.
-func (t *track) judgeShrink(before pool.Stats) {
-	if t.pending.asked {
-		t.above, t.getsBefore = t.pending, before.Gets
-	}
-	reachedInitial := t.pending.destroyed > 0 && sizeOf(before)-t.pending.destroyed == t.Initial
-	t.pending = shrinkSeen{}
-	switch older := t.Active - int(min(t.Gets-t.getsBefore, uint64(t.Active))); {
-	case sizeOf(t.Stats) <= t.Initial || reachedInitial:
-		t.above = shrinkSeen{}
-	case t.above.asked && older > t.Initial && t.Idle == 0 && t.Recycled == 0:
-		if older >= t.stuck.active {
-			t.stuck = stuck{t.above.reason, older, t.Initial}
+// book adds growth and refusals to those of the sizes that caused them. If the sizes have
+// changed, it is not known what came first, so the new ones are blamed only for what they allow too.
+func (t *track) book(before, now core.Stats, peak int, phase phaseID) {
+	grown, refused := int(now.Grown-before.Grown), now.Refused-before.Refused
+	if now.Initial != before.Initial || now.Max != before.Max {
+		if limit(before) < limit(now) {
+			t.refused.add(refused, before.Max)
+			refused = 0
 		}
-		t.above = shrinkSeen{}
+		sure := peak
+		if now.Initial < before.Initial {
+			sure = now.Active
+		}
+		unwarmed := now.Lazy && now.Initial > before.Initial && int(now.Created-before.Created) == grown
+		if advice.Capped(now, sure) <= now.Initial && !unwarmed {
+			t.growth.add(grown, peak, phase)
+			grown = 0
+		}
+		t.resize(now)
+		peak = sure
+	}
+	t.refused.add(refused, now.Max)
+	t.growth.add(grown, peak, phase)
+	discarded := now.Discarded - before.Discarded
+	t.growth.discarded += discarded
+	if now.Destroyed-before.Destroyed > discarded && now.Size() > 0 {
+		t.growth.reach = max(t.growth.reach, t.pool.Reach())
 	}
 }
 
-// step is what can be told of the time between two samples.
-type step struct {
-	gets, made int
-	grew       int // of made, those that a hand-out had to wait for
-	peak       int // of active objects
+// resize starts the books afresh if now has other sizes, and keeps the worst of the old.
+func (t *track) resize(now core.Stats) {
+	if now.Max != t.Max {
+		if t.refused.calls > t.oldRefused.calls {
+			t.oldRefused = t.refused
+		}
+		t.refused = refusals{}
+	}
+	if now.Max != t.Max || now.Initial != t.Initial {
+		if t.growth.total > t.oldGrowth.total {
+			t.oldGrowth = t.growth
+		}
+		t.growth = growth{initial: now.Initial}
+	}
 }
 
-func between(before, now pool.Stats, filling bool) step {
-	s := step{gets: int(now.Gets - before.Gets), made: int(now.Created - before.Created), peak: now.Active}
-	destroyed, size := int(now.Destroyed-before.Destroyed), sizeOf(now)
-	if now.Peak > before.Peak {
-		s.peak = now.Peak
-	}
+func limit(s core.Stats) int { return cmp.Or(s.Max, math.MaxInt) }
 
-	// A hand-out makes an object only when none is idle, and then all are active. So a pool
-	// that was larger than its active count can have been was warmed.
-	mostActive := min(now.Peak, before.Active+s.gets)
-	if size <= now.Initial && (destroyed == 0 && size > mostActive || sizeOf(before)-destroyed >= mostActive) {
-		return s
+func (g *growth) add(grown, peak int, phase phaseID) {
+	if grown > 0 {
+		g.total += grown
+		g.byPhase[phase] += grown
+		g.needed = max(g.needed, peak)
 	}
-	warmed := 0
-	if missing := now.Initial - sizeOf(before); filling && s.made >= missing {
-		warmed = max(0, missing)
+}
+
+func (r *refusals) add(calls uint64, atMax int) {
+	if calls > 0 {
+		*r = refusals{r.calls + calls, atMax}
 	}
-	spare := max(0, before.Idle-destroyed)
-	s.grew = max(0, min(s.made-warmed, s.gets-spare))
-	if s.grew > 0 { // Stats.Peak may be from long ago, or have been reset
-		s.peak = max(s.peak, min(sizeOf(before)+s.made, max(now.Peak, size)))
-	}
-	return s
 }
