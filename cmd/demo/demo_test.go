@@ -224,7 +224,7 @@ func TestLivePageIsServedOnLoopbackWhileOnePlays(t *testing.T) {
 	NoError(t, err)
 	page, err := io.ReadAll(response.Body)
 	NoError(t, errors.Join(err, response.Body.Close(), typist.Close()))
-	Contains(t, string(page), "samples", "refresh", "Grunt")
+	Contains(t, string(page), "samples", "Pause", "Grunt")
 	Equal(t, "exit code", <-exit, 0)
 }
 

@@ -16,38 +16,33 @@
 //
 // A report says what to do, worst first. A well-sized game has none of these:
 //
+//   - A pool keeps climbing: it has reached ten new highs, and has uses left from all through
+//     its play. It is told to look for a leak, and gets no sizes until that is mended.
 //   - A pool refused calls at its Max.
 //   - A shrink gave a name that no pool of this manager has.
-//   - A shrink left a pool above Initial because its objects were still active. This is said
-//     only if none was idle, and never of a pool that has recycled.
-//   - A pool grew: by how many in each phase, and which Initial would have done. That is its
-//     peak. If the peak is within Initial, the remedy is Warm, or fewer Discards.
-//   - A pool holds objects and was never used.
+//   - A shrink came before the release, in the same frame, and so found nothing idle.
+//   - A shrink left a pool above Initial because its objects were still active. That is no
+//     fault with NoShrink, LongLived, RecycleOldest or timers, for EveryTurns, or while Paused.
+//   - A pool grew, as Stats.Grown counts. The remedy is a higher Initial, Warm or fewer Discards.
+//   - A pool holds objects and was never used. The live page waits for the game's end to say so.
 //
-// Notes follow, which need no action: how many objects the shrinks of each reason destroyed,
-// and which pools have not been back at Initial since a shrink.
+// Advice is for a pool's present Initial and Max. What it did under other sizes is a note, which
+// needs no action. A report without pools, samples or uses says so, and is not all clear.
 //
-// # What it can see
+// # Limits
 //
-// It uses only the manager's Stats and the events on its bus, so:
-//
-//   - Warming is not growth. Nor is the filling of a Lazy pool, in the sample in which
-//     it reaches a new Initial, because that looks the same. In a pool that was full a
-//     moment ago, a Warm that replaces discarded objects may pass for growth.
-//   - Growth belongs to the last PhaseChanged heard before the sample. Rewinds are not seen.
+//   - A turn is the last TurnEnded that was heard, so after a Restore it is stale until the next.
+//     Growth belongs to the last PhaseChanged.
 //   - Only this manager's names count. On a shared bus, equal names are not told apart.
-//   - A NoShrink pool looks like any other that a shrink left above Initial.
-//   - A pool is its name, as of its last sample. So call Sample before you close one, and
-//     again before another takes its name.
+//   - A pool is its name: one that is closed and made again goes on in the same chart.
+//   - Making a pool with Reset or OnDestroy smaller while it is in use can leave gaps. The
+//     report advises Warm for those only once its Initial is enough.
 //
 // # Memory
 //
-// A Recorder takes about 4 KB for each pool, and at most 1 MB more, however long the game
-// runs. A chart has 240 columns. When they are full, neighbours are merged and keep the
-// higher value, so no spike is lost.
+// A Recorder takes about 6 KB for each pool, however long the game runs. A chart has 240
+// columns. When they are full, neighbours are merged and keep the higher value, so no spike is lost.
 //
-// It keeps the latest 64 pools that closed, 32 unknown names, and 32 phases and 32 reasons,
-// beyond which the rest are added up. It keeps 200 bytes of a phase, reason or unknown name.
-// A Shrunk is matched to any of the latest 1,024 shrinks, and up to 256 events for pools
-// that no sample has had yet wait for the next.
+// It keeps the latest 50 shrinks and 64 closed pools, 32 unknown names, and 32 phases and 32
+// reasons, beyond which the rest are added up. It keeps 200 bytes of a phase, reason or unknown name.
 package inspect

@@ -45,7 +45,8 @@ func Example() {
 	// ! Pool "Bullet" grew by 24 in phase "playing".
 	//   An Initial of 32 would have done.
 	//
-	//   Before you raise an Initial: a pool also grows when it leaks, so ask
-	//   Manager.Leaks. And a shrink never goes below Initial, so a rare spike may be
-	//   better left to grow.
+	// A shrink never goes below Initial, so a rare spike may be better left to grow.
+	//
+	// 1 shrink:
+	// * sample 9, wave ended: destroyed nothing
 }

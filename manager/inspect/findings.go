@@ -69,17 +69,16 @@ func (r *report) findingsOf(t *track) (all []finding) {
 		return all
 	}
 	if t.refused.calls > 0 {
-		add(refused, int(t.refused.calls), t.refused.String(),
-			t.unlessItLeaks("Unless that cap is a rule of the game, release sooner, or raise Max and Initial."))
+		add(refused, int(t.refused.calls), t.refused.String(), t.refusalRemedy())
 	}
 	if b := t.stuck; b.active > 0 {
 		add(stillActive, b.active, fmt.Sprintf("stayed above its Initial of %d after %s, because it had %d still active", b.initial, shrinkName(b.reason), b.active),
 			"Release them before the shrink: Manager.Leaks says who took them. If they are meant to stay, set Config.LongLived.")
 	}
 	if g := &t.growth; g.total > 0 {
-		what, remedy := "grew "+r.byPhase(g), advice.Growth(t.Stats, max(g.needed, g.reach), g.discarded)
+		what, remedy := "grew "+r.byPhase(g), advice.Growth(t.Stats, g.needed, g.discarded)
 		if g.needed > t.Initial && g.total > g.needed-t.Initial+int(g.discarded) {
-			what += ", as it also shrank in between"
+			what += ", as it had to grow more than once"
 		}
 		if t.refused.calls > 0 {
 			remedy += " With a higher Max, it will need more."
@@ -90,6 +89,17 @@ func (r *report) findingsOf(t *track) (all []finding) {
 		add(neverUsed, t.Size(), "was never used, and holds "+plural(t.Size(), "object"), "Unless other levels need it, give it an Initial of 0.")
 	}
 	return all
+}
+
+func (t *track) refusalRemedy() string {
+	remedy := "raise Max and Initial"
+	if t.Lazy {
+		remedy += ", with Warm before play"
+	}
+	if t.refused.mayLeak { // a low cap stops a leak before it can be seen to climb
+		remedy = "look for a leak with Manager.Leaks. If there is none, " + remedy
+	}
+	return "Unless that cap is a rule of the game, " + remedy + "."
 }
 
 // unlessItLeaks is for advice to make a pool larger, when the end of a level may have hidden a leak.

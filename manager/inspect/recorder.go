@@ -28,7 +28,7 @@ type Recorder struct {
 	unsubscribe []func()
 
 	// mu guards all below, and is never held while a report is written. Pools are read only in
-	// Sample, for a Shrink and when one is made, all of which SingleGoroutine keeps to the game's.
+	// Sample, at a shrink and when one is made, all of which SingleGoroutine keeps to the game.
 	mu      sync.Mutex
 	stopped bool
 	history
@@ -62,8 +62,8 @@ func locked[E any](r *Recorder, handler func(E)) func(E) {
 	}
 }
 
-// Sample records the pools' counts. Call it at the end of each frame or turn, where m.Stats
-// may be called. It does not allocate.
+// Sample records the pools' counts. Call it at the end of each frame or turn, and after an
+// undo, where m.Stats may be called. It does not allocate.
 func (r *Recorder) Sample() {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -88,6 +88,9 @@ func (r *report) shrinkRow(s shrink) shrinkRow {
 		}
 	}
 	row.Destroyed = cmp.Or(strings.Join(parts, ", "), "nothing")
+	if len(parts) < len(s.pools) { // with TrimPerTick, a pool answers only when it is done
+		row.Destroyed += " so far"
+	}
 	return row
 }
 

@@ -82,6 +82,7 @@ func (r *Recorder) onShrunk(e events.Shrunk) {
 	if t == nil { // of another manager
 		return
 	}
+	r.look(t) // so that growth after the trim is told from the size before it
 	t.points[r.nextColumn()].shrank = true
 	r.shrinks.addUp(reason, e.Destroyed)
 	for _, s := range slices.Backward(r.shrinks.latest) {

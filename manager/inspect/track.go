@@ -10,7 +10,7 @@ import (
 
 // track is the history of one name. A report copies it with =, and must not follow pool.
 type track struct {
-	core.Stats            // at the last look at which the pool was open
+	core.Stats            // at the last look; a closed pool keeps the objects of the look before
 	pool       *core.Pool // nil once it has closed
 	seen       int        // the samples there had been at the last look
 	points     [columns]point
@@ -32,13 +32,13 @@ type growth struct {
 	byPhase   [otherPhases + 1]int
 	initial   int
 	needed    int // the highest count at which it grew
-	reach     int // the highest core.Pool.Reach after a trim
 	discarded uint64
 }
 
 type refusals struct {
-	calls uint64
-	max   int
+	calls   uint64
+	max     int
+	mayLeak bool // it had uses that do not end by themselves
 }
 
 func (t *track) closed() bool { return t.pool == nil }
@@ -63,7 +63,8 @@ func (t *track) look(column int, phase phaseID) {
 	})
 	t.book(before, now, peak, phase)
 	if !t.pool.IsOpen() {
-		t.pool, t.above = nil, shrinkSeen{}
+		now.Active, now.Timed, now.Idle, now.Bytes = before.Active, before.Timed, before.Idle, before.Bytes
+		t.Stats, t.pool, t.above = now, nil, shrinkSeen{}
 		return
 	}
 	t.Stats = now
@@ -76,7 +77,7 @@ func (t *track) book(before, now core.Stats, peak int, phase phaseID) {
 	grown, refused := int(now.Grown-before.Grown), now.Refused-before.Refused
 	if now.Initial != before.Initial || now.Max != before.Max {
 		if limit(before) < limit(now) {
-			t.refused.add(refused, before.Max)
+			t.refused.add(refused, before)
 			refused = 0
 		}
 		sure := peak
@@ -89,15 +90,10 @@ func (t *track) book(before, now core.Stats, peak int, phase phaseID) {
 			grown = 0
 		}
 		t.resize(now)
-		peak = sure
 	}
-	t.refused.add(refused, now.Max)
+	t.refused.add(refused, now)
 	t.growth.add(grown, peak, phase)
-	discarded := now.Discarded - before.Discarded
-	t.growth.discarded += discarded
-	if now.Destroyed-before.Destroyed > discarded && now.Size() > 0 {
-		t.growth.reach = max(t.growth.reach, t.pool.Reach())
-	}
+	t.growth.discarded += now.Discarded - before.Discarded
 }
 
 // resize starts the books afresh if now has other sizes, and keeps the worst of the old.
@@ -126,8 +122,8 @@ func (g *growth) add(grown, peak int, phase phaseID) {
 	}
 }
 
-func (r *refusals) add(calls uint64, atMax int) {
+func (r *refusals) add(calls uint64, s core.Stats) {
 	if calls > 0 {
-		*r = refusals{r.calls + calls, atMax}
+		*r = refusals{r.calls + calls, s.Max, r.mayLeak || s.Leakable() > 0}
 	}
 }

@@ -48,7 +48,7 @@ var awkwardNames = []cast{
 	{name: "弾 & {{.Live}}", cfg: pool.Config{Initial: 1, Max: 1}, most: 5},
 }
 
-// play records three levels, whose phase is named playing.
+// play records three levels of 24 turns, whose phase is named playing.
 func play(t *testing.T, playing events.Phase, all []cast) *inspect.Recorder {
 	m := manager.New(manager.Options{})
 	t.Cleanup(m.Close)
@@ -69,6 +69,9 @@ func play(t *testing.T, playing events.Phase, all []cast) *inspect.Recorder {
 				hold(pools[i], int(math.Round(float64(c.most)*swell*level/3)), c.leaks)
 			}
 			m.Tick(time.Second / 60)
+			if frame%10 == 9 {
+				state.EndTurn()
+			}
 			rec.Sample()
 		}
 		for i, c := range all {

@@ -9,7 +9,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,11 +51,13 @@ func open(t *testing.T) context.Context {
 		defer mu.Unlock()
 		switch e := event.(type) {
 		case *log.EventEntryAdded:
-			complaints = append(complaints, e.Entry.Text)
+			if !strings.Contains(e.Entry.Text, "net::ERR_") { // the live page goes on asking for a game that has gone
+				complaints = append(complaints, e.Entry.Text)
+			}
 		case *runtime.EventExceptionThrown, *runtime.EventConsoleAPICalled:
 			complaints = append(complaints, fmt.Sprintf("%T", e))
 		case *network.EventRequestWillBeSent:
-			if e.Type != network.ResourceTypeDocument && !strings.HasPrefix(e.Request.URL, "data:") {
+			if e.Request.URL != e.DocumentURL && !strings.HasPrefix(e.Request.URL, "data:") {
 				complaints = append(complaints, "a request for "+e.Request.URL)
 			}
 		}
@@ -78,9 +79,20 @@ func eval[V any](ctx context.Context, t *testing.T, script string) (value V) {
 // overflowing lists what reaches beyond the window or its own card.
 const overflowing = `[...document.querySelectorAll("body, h1, h2, h3, p, li, .card, .tag, .plot, .plot text")].filter(e => {
 	const box = e.getBoundingClientRect(), card = e.parentElement.closest(".card")
+	if (box.width === 0) return false // it is hidden
 	const limit = card ? card.getBoundingClientRect() : {left: 0, right: document.documentElement.clientWidth}
 	return box.left < limit.left - 1 || box.right > limit.right + 1 || e instanceof HTMLElement && e.scrollWidth > e.clientWidth + 1
 }).map(e => e.outerHTML.slice(0, 80)).join("\n")`
+
+// unreadable lists the labels of a chart that overlap, and the names of phases that are cut off.
+const unreadable = `[...document.querySelectorAll(".plot")].flatMap(plot => {
+	const labels = [...plot.querySelectorAll("text")].map(e => [e.textContent, e.getBoundingClientRect()]).filter(([, box]) => box.width > 0)
+	return labels.flatMap(([text, a], i) => labels.slice(0, i)
+		.filter(([, b]) => a.left < b.right && b.left < a.right && a.top + 3 < b.bottom && b.top + 3 < a.bottom).map(([other]) => text + " is on " + other))
+}).concat([...document.querySelectorAll(".phases b")].filter(e => {
+	const box = e.getBoundingClientRect(), span = e.parentElement.getBoundingClientRect()
+	return box.top < span.bottom - 1 && box.right > span.right + 1
+}).map(e => e.textContent + " is cut off")).join("\n")`
 
 func TestPageFitsAndKeepsNamesAsText(t *testing.T) {
 	ctx := open(t)
@@ -97,6 +109,8 @@ func TestPageFitsAndKeepsNamesAsText(t *testing.T) {
 			NoError(t, chromedp.Run(ctx, chromedp.EmulateViewport(width, 800), chromedp.Navigate("file://"+file)))
 			screenshot(ctx, t, what)
 			Equal(t, what+": overflow", eval[string](ctx, t, overflowing), "")
+			Equal(t, what+": labels", eval[string](ctx, t, unreadable), "")
+			Contains(t, eval[string](ctx, t, `document.querySelector(".key").innerText`), string(cmp.Or(c.phase, events.Playing)), "level-end")
 			Equal(t, what+": scripts and images", eval[int](ctx, t, `document.querySelectorAll("script, img").length`), 0)
 			Equal(t, what+": charts with something drawn",
 				eval[int](ctx, t, `[...document.querySelectorAll(".pool .active")].filter(e => e.getBoundingClientRect().height > 5).length`), len(c.pools))
@@ -110,20 +124,16 @@ func TestPageFitsAndKeepsNamesAsText(t *testing.T) {
 	}
 }
 
-func TestLivePageMovesOn(t *testing.T) {
-	rec := play(t, events.Playing, shooter)
-	server := httptest.NewServer(rec)
-	t.Cleanup(server.Close)
+func TestShrinkCanBeFoundByItsTurn(t *testing.T) {
 	ctx := open(t)
-	NoError(t, chromedp.Run(ctx, chromedp.Navigate(server.URL)))
-	for samples := 900; samples < 903; samples++ {
-		for headline := ""; !strings.Contains(headline, fmt.Sprint(samples, " samples")); {
-			NoError(t, ctx.Err())
-			// This fails while the page is reloading, so it is simply tried again.
-			_ = chromedp.Run(ctx, chromedp.Evaluate(`document.getElementById("headline").textContent`, &headline))
-		}
-		rec.Sample()
-	}
+	NoError(t, chromedp.Run(ctx, chromedp.EmulateViewport(1200, 800), chromedp.Navigate("file://"+writePage(t, play(t, events.Playing, shooter)))))
+	Equal(t, "the axis", eval[string](ctx, t, `[...document.querySelectorAll(".total .axis text")].map(e => e.textContent).join(" ")`),
+		"turn 11 22 27 38 48 55 66 72")
+	NoError(t, chromedp.Run(ctx, chromedp.Click(`a[href="#shrinks"]`, chromedp.ByQuery)))
+	// The levels peak at 233, 465 and 600 bullets, and Initial is 200.
+	Equal(t, "the rows in sight", eval[string](ctx, t,
+		`[...document.querySelectorAll("#shrinks tr")].filter(e => e.getBoundingClientRect().bottom < innerHeight).map(e => e.innerText.trim()).join("\n")`),
+		"When\tWhy\tObjects destroyed\nturn 24\tentered level-end\t33 of Bullet\nturn 48\tentered level-end\t265 of Bullet\nturn 72\tentered level-end\t400 of Bullet")
 }
 
 func writePage(t *testing.T, rec *inspect.Recorder) (path string) {
