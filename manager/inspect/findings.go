@@ -61,7 +61,7 @@ func (r *report) findingsOf(t *track) (all []finding) {
 			b.initial, shrinkName(b.reason), b.active), advice.Order)
 	}
 	if t.leaks() { // the rest would be its symptoms, and their remedies would feed it
-		what := fmt.Sprintf("keeps climbing: %d active, from all through its play", t.Leakable())
+		what := fmt.Sprintf("keeps climbing: it has %d active, both old and new", t.Leakable())
 		if t.refused.calls > 0 {
 			what += ". It " + t.refused.String()
 		}
@@ -110,9 +110,11 @@ func (t *track) unlessItLeaks(remedy string) string {
 	return "Its uses piled up. " + advice.LeakOr("Manager.Leaks, asked before the level ends,", remedy)
 }
 
-// wasted waits for the game to be under way, and on the live page for it to be over.
+// canTellUnused waits for the game to be under way, and on the live page for it to be over.
+func (r *report) canTellUnused() bool { return r.blind() == "" && !r.running }
+
 func (r *report) wasted(t *track) bool {
-	return !t.used && t.Initial > 0 && t.Size() > 0 && r.blind() == "" && !r.running
+	return !t.used && t.Initial > 0 && t.Size() > 0 && r.canTellUnused()
 }
 
 func (r refusals) String() string {
@@ -182,7 +184,7 @@ func (r *report) notes() (notes []string) {
 		if t.oldRefused.calls > 0 {
 			add("%v, before that changed", t.oldRefused)
 		}
-		if !t.used && r.blind() == "" && !r.wasted(t) {
+		if !t.used && r.canTellUnused() && !r.wasted(t) {
 			add("has not been used")
 		}
 	}

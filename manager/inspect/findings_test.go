@@ -255,7 +255,7 @@ func TestPoolThatOnlyClimbsIsToldToLookForALeak(t *testing.T) {
 	}
 	for _, initial := range []int{4, 100} {
 		g := play(pool.Config{Initial: initial})
-		g.says(`"Bat" keeps climbing: 40 active`, "Look for a leak")
+		g.says(`"Bat" keeps climbing: it has 40 active`, "Look for a leak")
 		g.neverSays("would have done")
 	}
 

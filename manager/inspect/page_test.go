@@ -40,7 +40,7 @@ func TestLivePageCallsNoPoolUnusedWhileTheGameRuns(t *testing.T) {
 		Get(t, g.pool("Hero", pool.Config{Initial: 1}))
 		g.pool("Boss", pool.Config{Initial: 1})
 		g.Sample()
-		Equal(t, "while it runs", matches(g.served(), `(data-running="\w+"|was never used)`), `data-running="true"`)
+		Equal(t, "while it runs", matches(g.served(), `(data-running="\w+"|was never used|not been used)`), `data-running="true"`)
 		end(g)
 		Equal(t, "afterwards", matches(g.served(), `(data-running="\w+"|was never used)`), `data-running="false" was never used`)
 	}

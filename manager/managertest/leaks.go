@@ -1,7 +1,6 @@
 package managertest
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 
 // NoLeaks fails the test for each group of objects that the game took at least minAge of
 // game time ago and has not released, and says which calls took them. It also fails if
-// [manager.Manager.Leaks] does, as it does when no pool has Debug.
+// no pool has Debug, or if one without Debug has an object that could have leaked.
 //
 // Nothing can be that old before minAge has passed, so then it fails too. Game time is what
 // Tick has added and Restore has not turned back. A pool that was made later fails
@@ -31,7 +30,15 @@ func NoLeaks(t testing.TB, m *manager.Manager, minAge time.Duration) {
 		t.Errorf("NoLeaks: %v\nRelease them when they are done, or give them a timer with ReleaseAfter. "+
 			"If they are meant to stay, as a player is, set Config.LongLived.", leak)
 	}
-	oldEnough(t, slices.DeleteFunc(pools, func(p *core.Pool) bool { return !p.Debug() }), minAge)
+	var checked []*core.Pool
+	for _, p := range pools {
+		if p.Debug() {
+			checked = append(checked, p)
+		} else if s := p.Stats(); s.Leakable() > 0 {
+			t.Errorf("NoLeaks: pool %q has %d active, and without Debug their age is not known. Set Options.Debug.", s.Name, s.Leakable())
+		}
+	}
+	oldEnough(t, checked, minAge)
 }
 
 func oldEnough(t testing.TB, pools []*core.Pool, minAge time.Duration) {

@@ -97,9 +97,15 @@ func TestNoLeaks(t *testing.T) {
 	s.failedOnce(`"Bat"`, "2 still active", "1s", site, "TestNoLeaks", "Release")
 
 	plain := manager.New(manager.Options{})
-	create(t, plain, "Bat", pool.Config{})
+	unwatched := create(t, plain, "Bat", pool.Config{})
 	managertest.NoLeaks(s, plain, 0)
 	s.failedOnce("Options.Debug")
+	create(t, plain, "Rat", pool.Config{Debug: true})
+	managertest.NoLeaks(s, plain, 0)
+	s.passed()
+	Get(t, unwatched)
+	managertest.NoLeaks(s, plain, 0)
+	s.failedOnce(`"Bat" has 1 active`, "Options.Debug")
 }
 
 func TestNoGrowthAdvisesThePeakOfThisPlay(t *testing.T) {
