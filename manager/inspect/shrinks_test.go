@@ -52,6 +52,10 @@ func TestActiveObjectsAreBlamedOnlyWhenThatIsSure(t *testing.T) {
 		}, blamed: true},
 		"it is NoShrink":  {cfg: pool.Config{NoShrink: true}, play: func(g *game, _ *pool.Pool[Thing]) { g.shrink("end") }, note: true},
 		"it is LongLived": {cfg: pool.Config{LongLived: true}, play: func(g *game, _ *pool.Pool[Thing]) { g.shrink("end") }, note: true},
+		"it is LongLived, and released after the shrink": {cfg: pool.Config{LongLived: true}, play: func(g *game, p *pool.Pool[Thing]) {
+			g.shrink("end")
+			p.ReleaseAll()
+		}, note: true},
 		"they are on timers": {play: func(g *game, p *pool.Pool[Thing]) {
 			for ref := range p.All() {
 				ref.ReleaseAfter(time.Second)
@@ -142,6 +146,26 @@ func TestShrinksAreListedWithWhenWhyAndWhat(t *testing.T) {
 	g.shrink("")
 	g.says("The latest 10 of 62 shrinks:\n* turn 52, wave 52: destroyed 52 of Bat, 1 of Rat\n", "* turn 60, no reason given: destroyed nothing\n")
 	Contains(t, g.html(), "The latest 50 of 62 shrinks", "destroyed\n  <tr><td>turn 12<td>wave 12<td>12 of Bat, 1 of Rat</tr>")
+}
+
+func TestManagersOwnTrimsOfOneSampleShareARow(t *testing.T) {
+	g := newGame(t, manager.Options{})
+	cfg := pool.Config{ShrinkAfter: time.Second}
+	bats, rats := g.pool("Bat", cfg), g.pool("Rat", cfg)
+	for range 2 {
+		Spike(t, bats, 3)
+		Spike(t, rats, 1)
+		g.m.Tick(time.Second)
+		g.m.Tick(time.Second)
+	}
+	g.says("1 shrink:\n* sample 1, ShrinkAfter: destroyed 6 of Bat, 2 of Rat\n")
+}
+
+func TestShrinkForAClosedPoolIsNoMisspelling(t *testing.T) {
+	g := newGame(t, manager.Options{})
+	g.pool("Bat", pool.Config{}).Close()
+	g.shrink("end", "Bat")
+	g.says("That pool had closed by then")
 }
 
 func TestSlowTrimIsListedWhereItBegan(t *testing.T) {
