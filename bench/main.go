@@ -37,6 +37,7 @@ var groups = []group{
 	{"debug", debugCost},
 	{"rewind", rewind},
 	{"owned", owned},
+	{"savegame", savedGames},
 	{"allocs", steadyAllocations},
 	{"memory", memory},
 	{"sparse", sparseLoop},

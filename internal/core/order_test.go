@@ -41,7 +41,7 @@ func orders[Pad any](t *rapid.T, moves []move, s setting) (seen []string) {
 	p, last := must(pool.New(proto, s.Config)), 0
 	for i, m := range moves {
 		for ref, o := range p.All() {
-			if o.No%m.every == 0 && !(s.Discards[i] && ref.Discard()) {
+			if o.No%m.every == 0 && (!s.Discards[i] || !ref.Discard()) {
 				ref.Release()
 			}
 		}

@@ -47,7 +47,7 @@ func (c *cloning) clone(s *Shape, value unsafe.Pointer, all bool) {
 		case l.Class == Interface:
 			c.cloneHeld(l.Shape, p, own)
 		case !own || l.Class == Slice && (*header)(p).cap == 0:
-		case l.Class == Slice && c.made == nil && l.isLast(): // the usual case of cloneTarget
+		case l.Class == Slice && c.made == nil && l.IsLast(): // the usual case of cloneTarget
 			(*header)(p).first = l.newArray(p)
 		default:
 			c.cloneTarget(l.Shape, p)

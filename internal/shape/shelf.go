@@ -5,7 +5,47 @@ import (
 	"unsafe"
 )
 
-// shelf holds a Contents' copies of one shape, in one slice of that type.
+// shelves is storage for copies of any shape, which can be used again without allocating.
+type shelves struct {
+	byID  []*shelf
+	entry reflect.MapIter
+}
+
+func (c *shelves) shelf(s *Shape) *shelf {
+	if s.id >= len(c.byID) || c.byID[s.id] == nil {
+		c.addShelf(s)
+	}
+	return c.byID[s.id]
+}
+
+func (c *shelves) addShelf(s *Shape) {
+	for len(c.byID) <= s.id {
+		c.byID = append(c.byID, nil)
+	}
+	c.byID[s.id] = newShelf(s)
+}
+
+func (c *shelves) eachShelf(do func(*shelf)) {
+	for _, sh := range c.byID {
+		if sh != nil {
+			do(sh)
+		}
+	}
+}
+
+// entries copies those of a map that has n, at least one.
+func (c *shelves) entries(s *Shape, m reflect.Value, n int) (keys, elems copies) {
+	keys, elems = c.shelf(s.Key).reserve(n), c.shelf(s.Elem).reserve(n)
+	c.entry.Reset(m)
+	for i := 0; c.entry.Next(); i++ {
+		keys.value(i).SetIterKey(&c.entry)
+		elems.value(i).SetIterValue(&c.entry)
+	}
+	c.entry.Reset(reflect.Value{})
+	return keys, elems
+}
+
+// shelf holds the copies of one shape, in one slice of that type.
 type shelf struct {
 	*Shape
 	values reflect.Value
@@ -69,8 +109,10 @@ func tooLarge(room, need int, size uintptr) bool { return uintptr(room)*size > 6
 
 // letGo zeroes the values beyond those in use.
 func (sh *shelf) letGo() {
-	for ; sh.dirty > sh.used && sh.has(scanned); sh.dirty-- {
-		sh.values.Index(sh.dirty - 1).SetZero()
+	if n := sh.dirty - sh.used; n > 0 && sh.has(scanned) {
+		sh.to = header{sh.Index(sh.array, sh.used), n, n}
+		sh.views.to.Clear()
+		sh.to, sh.dirty = header{}, sh.used
 	}
 }
 

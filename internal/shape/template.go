@@ -36,7 +36,7 @@ func NewTemplate(s *Shape, p unsafe.Pointer) (*Template, Faults) {
 		if s.Class >= Slice && s.Class != Interface {
 			t.memory = append(t.memory, s.room(p))
 		}
-		if s.Class == Map && s.isLast() && t.entries[Target(p)] == nil {
+		if s.Class == Map && s.IsLast() && t.entries[Target(p)] == nil {
 			entries := []reflect.Value{}
 			for key, elem := range s.At(p).Seq2() {
 				entries = append(entries, key, elem)

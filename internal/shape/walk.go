@@ -39,7 +39,10 @@ func (p Path) String() string {
 	return text.String()
 }
 
-// KeyText is a key for a Step. It is "key" for one that is not plain.
+// OtherKey stands in a Step for a key that is not plain, and for the way to a key itself.
+const OtherKey = "key"
+
+// KeyText is a key for a Step.
 func KeyText(key reflect.Value) string {
 	switch {
 	case key.Kind() == reflect.String:
@@ -48,8 +51,10 @@ func KeyText(key reflect.Value) string {
 		return fmt.Sprint(key.Int())
 	case key.CanUint():
 		return fmt.Sprint(key.Uint())
+	case key.Kind() == reflect.Bool:
+		return fmt.Sprint(key.Bool())
 	}
-	return "key"
+	return OtherKey
 }
 
 // Visitor is told of a part of a value that can take a tag, and returns whether to go into it.
@@ -97,7 +102,7 @@ func (w *walker) walk(path Path, s *Shape, p unsafe.Pointer) {
 		w.walk(path, s.Elem, first)
 	case s.Class == Map:
 		for key, elem := range s.At(p).Seq2() {
-			w.walk(append(path, Step{Key: "key"}), s.Key, s.Key.Box(key))
+			w.walk(append(path, Step{Key: OtherKey}), s.Key, s.Key.Box(key))
 			w.walk(append(path, Step{Key: KeyText(key)}), s.Elem, s.Elem.Box(elem))
 		}
 	case s.Elem.has(refers):

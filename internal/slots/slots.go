@@ -69,8 +69,8 @@ func (t *Table[E]) Delete(id ID) {
 
 // Reserve allocates a block's page, so that Put does not have to.
 func (t *Table[E]) Reserve(block, width int) {
-	for block >= len(t.pages) {
-		t.pages = append(t.pages, page[E]{})
+	if more := block + 1 - len(t.pages); more > 0 {
+		t.pages = append(t.pages, make([]page[E], more)...)
 	}
 	if p := &t.pages[block]; len(p.entries) != width {
 		t.room += width - len(p.entries)
