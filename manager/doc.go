@@ -9,7 +9,8 @@
 //   - Run a loading screen: [Manager.Warm].
 //   - Once a frame: [Manager.Tick].
 //   - End a level: [Manager.ReleaseAll], then an [events.Shrink] on [Manager.Bus].
-//   - Rewind: [Manager.Save], [Manager.Restore], [Snapshot].
+//   - Rewind: [Manager.Save], [Manager.Restore], [Snapshot], and [Track] for the score
+//     and the like. Package savegame writes saved games, and makes checksums.
 //   - Size pools from measured play: [Manager.Advise], [Sizes.WriteTo],
 //     [ReadSizes], [Manager.Apply], [Manager.ResetPeaks].
 //   - Look inside: [Manager.Stats], [Manager.Leaks], Options.Logger. Package inspect

@@ -85,7 +85,7 @@ func Example_selfRelease() {
 func Example_ownedBuffers() {
 	type Shot struct {
 		HP    int
-		Trail []float32
+		Trail []float32 `pool:"owned"`
 	}
 	shots, _ := pool.New(pool.Prototype[Shot]{
 		Name:     "Shot",
@@ -176,22 +176,25 @@ func ExamplePairs() {
 
 func Example_manyPrefabs() {
 	type Monster struct {
-		Kind  string
-		HP, X int
+		Kind string
+		Loot map[string]int
 	}
-	prefabs := map[string]Monster{"bat": {Kind: "bat", HP: 2}, "ogre": {Kind: "ogre", HP: 45}}
+	prefabs := map[string]Monster{"bat": {Kind: "bat"}, "ogre": {Kind: "ogre", Loot: map[string]int{"gold": 5}}}
 	monsters, _ := pool.New(pool.Prototype[Monster]{Name: "Monster"}, pool.Config{Max: 100})
 
-	for x, kind := range []string{"bat", "ogre", "bat"} {
-		_, _ = monsters.Spawn(func(m *Monster) { *m = prefabs[kind]; m.X = x })
+	for i, kind := range []string{"ogre", "bat", "ogre"} {
+		ref, _ := monsters.Spawn(func(m *Monster) { *m = pool.Clone(prefabs[kind]) })
+		if i == 0 {
+			ref.Value().Loot["gold"] = 0 // which leaves the prefab alone
+		}
 	}
-	for _, m := range monsters.InOrder() {
+	for _, m := range monsters.All() {
 		fmt.Println(*m)
 	}
 	// Output:
-	// {bat 2 0}
-	// {ogre 45 1}
-	// {bat 2 2}
+	// {ogre map[gold:0]}
+	// {bat map[]}
+	// {ogre map[gold:5]}
 }
 
 // A Unity ObjectPool with all four callbacks, and a prefab.
@@ -199,7 +202,7 @@ func Example_unity() {
 	type Sprite struct{ Visible bool }
 	type Rocket struct {
 		Fuel   int
-		Sprite *Sprite // what Instantiate would have made
+		Sprite *Sprite `pool:"-"` // what Instantiate would have made
 	}
 	prefab, sprites := Rocket{Fuel: 100}, 0
 

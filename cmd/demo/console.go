@@ -29,7 +29,7 @@ type console struct {
 }
 
 func newConsole() *console {
-	screen := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+	screen := isTerminal(os.Stdout) && os.Getenv("TERM") != "dumb" && enableEscapes(os.Stdout)
 	return &console{
 		in: os.Stdin, out: os.Stdout, err: os.Stderr,
 		keyboard: isTerminal(os.Stdin), screen: screen,

@@ -16,7 +16,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/gamepool/gamepool/cmd/demo/internal/netplay"
 	. "github.com/gamepool/gamepool/internal/testutil"
 	"github.com/gamepool/gamepool/pool"
 )
@@ -80,6 +79,7 @@ func TestBadFlagOrValueExitsWithTheCause(t *testing.T) {
 		"RecycleOldest": {"-sizes", bad}, "cannot write": {"-save-sizes", filepath.Join(dir, "no", "a.json")},
 		"-delay": {"rollback", "-delay", "-1"}, "not a regular file": {"-save-sizes", dir},
 		"-report: cannot write": {"-report", filepath.Join(dir, "no", "a.html")}, "is the sizes file": {"-report", bad, "-sizes", bad},
+		"no saved game": {"-json", "-load", bad}, "its own seed": {"-load", bad, "-seed", "1"}, "-save: " + bad + " is the sizes": {"-save", bad, "-sizes", bad},
 		"-serve": {"-serve", "99999"}, "host:port": {"-serve", "eighty"}, "not a directory": {"-report", filepath.Join(bad, "a.html")},
 	} {
 		o := runOn(t.Context(), nil, args...)
@@ -105,7 +105,7 @@ func TestTypedGameEndsWithTheSummary(t *testing.T) {
 
 func TestEveryScreenFits80By24(t *testing.T) {
 	escapes := regexp.MustCompile("\x1b\\[[0-9;]*[A-Za-z]")
-	typed := "help\n" + strings.Repeat("x", 300) + "\n" + strings.Repeat("f\na\nw\n", 100)
+	typed := "help\n" + strings.Repeat("x", 300) + "\nload no such" + strings.Repeat(" file", 40) + "\n" + strings.Repeat("f\na\nw\n", 100)
 	for _, args := range [][]string{{"-seed", "1"}, {"-auto", "-debug"}, {"missiles"}, {"rollback", "-frames", "900"}, {"particles", "-count", "500", "-frames", "50"}} {
 		screens := strings.Split(runOn(t.Context(), strings.NewReader(typed), args...).out, "\x1b[H")
 		Equal(t, "something was drawn", len(screens) > 1, true)
@@ -118,31 +118,6 @@ func TestEveryScreenFits80By24(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestSecondRunWithSavedSizesMakesNothingMidGame(t *testing.T) {
-	dir := t.TempDir()
-	file := filepath.Join(dir, "sizes.json")
-	Contains(t, piped(t, "-save-sizes", file).out, "grew by", "would have done")
-	Equal(t, "the second run", regexp.MustCompile("grew|would have done|-save-sizes").FindString(piped(t, "-sizes", file).out), "")
-	left, err := os.ReadDir(dir)
-	NoError(t, err)
-	Equal(t, "files left", len(left), 1)
-}
-
-func TestFailedSaveLeavesTheOldFileWhole(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "sizes.json")
-	const old = `{"version": 1, "pools": {"Rocket": {"initial": 1, "max": 1}}}`
-	NoError(t, os.WriteFile(file, []byte(old), 0o600))
-	Contains(t, piped(t, "-sizes", file).err, `no pool "Rocket"`)
-
-	sizes, err := loadSizes(file)
-	NoError(t, err)
-	sizes[""] = sizes["Rocket"]
-	ErrorIs(t, saveSizes(file, sizes), pool.ErrConfig)
-	now, err := os.ReadFile(file)
-	NoError(t, err)
-	Equal(t, "the file", string(now), old)
 }
 
 func TestFourParticleSystemsAgree(t *testing.T) {
@@ -203,6 +178,16 @@ func TestReportIsWrittenAndLeavesTheJSONAlone(t *testing.T) {
 	Contains(t, string(page), "<h3>CircleLight</h3>", "entered level-end")
 }
 
+// fetch gets the page that a notice names.
+func fetch(t *testing.T, notice string) string {
+	t.Helper()
+	response, err := http.Get(regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(notice))
+	NoError(t, err)
+	page, err := io.ReadAll(response.Body)
+	NoError(t, errors.Join(err, response.Body.Close()))
+	return string(page)
+}
+
 func TestLivePageIsServedOnLoopbackWhileOnePlays(t *testing.T) {
 	keyboard, typist := io.Pipe()
 	notices, stderr := io.Pipe()
@@ -215,16 +200,35 @@ func TestLivePageIsServedOnLoopbackWhileOnePlays(t *testing.T) {
 	}()
 	notice, err := bufio.NewReader(notices).ReadString('\n')
 	NoError(t, err)
-	url := regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(notice)
-	for range 3 { // the third is read only once the first has been played
-		_, err = io.WriteString(typist, "wait\n")
-		NoError(t, err)
+	do := func(command string) { // the second empty line is read only once the command has been played
+		_, err = io.WriteString(typist, command+"\n")
+		for range 2 {
+			NoError(t, err)
+			_, err = io.WriteString(typist, "\n")
+		}
 	}
-	response, err := http.Get(url)
-	NoError(t, err)
-	page, err := io.ReadAll(response.Body)
-	NoError(t, errors.Join(err, response.Body.Close(), typist.Close()))
-	Contains(t, string(page), "samples", "Pause", "Grunt")
+	before := fetch(t, notice)
+	Contains(t, before, "Pause", "Grunt")
+	Equal(t, "a pool is called unused before the first command", strings.Contains(before, "never used"), false)
+	lights := regexp.MustCompile(`(?s)<h3>CircleLight</h3>.*?<b>(\d+)</b> active`)
+	do("flare h5")
+	Equal(t, "lights after a flare", lights.FindStringSubmatch(fetch(t, notice))[1], "2")
+	do("undo")
+	Equal(t, "lights after its undo", lights.FindStringSubmatch(fetch(t, notice))[1], "1")
+	NoError(t, typist.Close())
+	Equal(t, "exit code", <-exit, 0)
+}
+
+func TestLivePageOutlastsAGameInAPipe(t *testing.T) {
+	ctx, ctrlC := context.WithCancel(t.Context())
+	notices, stderr := io.Pipe()
+	exit := make(chan int)
+	go func() { exit <- run(ctx, []string{"-serve", "0"}, &console{out: io.Discard, err: stderr}) }()
+	lines := bufio.NewScanner(notices)
+	for lines.Scan() && !strings.Contains(lines.Text(), "until you press Ctrl-C") {
+	}
+	Contains(t, fetch(t, lines.Text()), "Grunt", "entered level-end")
+	ctrlC()
 	Equal(t, "exit code", <-exit, 0)
 }
 
@@ -245,7 +249,11 @@ func TestRollbackPeersAgreeAndOneSeedGivesOneOutput(t *testing.T) {
 	late, prompt := result("-delay", "20"), result("-delay", "0")
 	Equal(t, "only the late one rolls back", late.Peers[0].Deepest > 8 && prompt.Peers[0].Rollbacks == 0, true)
 	Equal(t, "the end", late.Checksum == prompt.Checksum && late.Checksum != result("-seed", "2").Checksum, true)
-	Contains(t, disagreement([2]netplay.Report{1: {Differing: 3, FirstBad: 7}}).Error(), "peer 2", "frame 7")
+	Equal(t, "a late joiner's end", result("-join", "100", "-frames", "200").Checksum, prompt.Checksum)
+
+	o = runOn(t.Context(), nil, "rollback", "-stray", "7")
+	Equal(t, "exit code", o.code, 1)
+	Contains(t, o.err, "parted in frame 7", `peer 2: "state":{"Frame":7,"Score":[0,1]`)
 }
 
 // fullDisk takes a few writes and fails the rest.

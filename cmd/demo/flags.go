@@ -13,7 +13,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"github.com/gamepool/gamepool/cmd/demo/internal/netplay"
+	"github.com/gamepool/gamepool/examples/rollback/duel"
 )
 
 type gameOptions struct {
@@ -21,6 +21,7 @@ type gameOptions struct {
 	turns             int
 	auto, json, debug bool
 	sizes, saveSizes  string
+	load, save        string
 	report, serve     string
 	logger            *zap.Logger
 }
@@ -28,20 +29,25 @@ type gameOptions struct {
 func parseGameFlags(args []string, c *console) (o gameOptions, err error) {
 	f := newFlags("demo [missiles | particles | rollback]", c)
 	f.Int64Var(&o.seed, "seed", 1, "the same `number` gives the same game; when you play, the default is random")
-	f.count(&o.turns, "turns", 0, 0, math.MaxInt32, "stop after `N` turns; 0 plays to the end")
+	f.count(&o.turns, "turns", 0, 0, math.MaxInt32, "stop when turn `N` is over; 0 plays to the end")
 	f.BoolVar(&o.auto, "auto", false, "let the game play itself, as it does without a terminal")
 	f.BoolVar(&o.json, "json", false, "play automatically and print only the final pool stats")
 	f.BoolVar(&o.debug, "debug", false, "report at the end the objects that were never released")
+	f.StringVar(&o.load, "load", "", "start from the saved game in `file`")
+	f.StringVar(&o.save, "save", "", "when play stops, save the game to `file`")
 	f.StringVar(&o.sizes, "sizes", "", "read pool sizes from `file`")
-	f.StringVar(&o.saveSizes, "save-sizes", "", "write the sizes that this game needed to `file`, in place of its sizes and comments")
+	f.StringVar(&o.saveSizes, "save-sizes", "", "write the sizes that this game needed to `file`; only a game that is played through replaces one")
 	f.StringVar(&o.report, "report", "", "at the end, write a web page with a chart of each pool to `file`")
-	f.StringVar(&o.serve, "serve", "", "show that page live at `address` while the game lasts; a bare port means loopback")
+	f.StringVar(&o.serve, "serve", "", "show that page live at `address`, in a pipe until Ctrl-C; a bare port means loopback")
 	f.logLevel(&o.logger)
 	err = f.parse(args)
 
 	o.auto = o.auto || o.json || !c.keyboard || !c.screen
 	seeded := false
 	f.Visit(func(given *flag.Flag) { seeded = seeded || given.Name == "seed" })
+	if seeded && o.load != "" && err == nil {
+		err = usageError{errors.New("a saved game has its own seed; give -seed or -load, not both")}
+	}
 	if !o.auto && !seeded {
 		o.seed = rand.Int64N(100_000)
 	}
@@ -82,14 +88,17 @@ func parseParticleFlags(args []string, c *console) (o particleOptions, err error
 type rollbackOptions struct {
 	seed          int64
 	frames, delay int
+	join, stray   int
 	json          bool
 }
 
 func parseRollbackFlags(args []string, c *console) (o rollbackOptions, err error) {
 	f := newFlags("demo rollback", c)
 	f.Int64Var(&o.seed, "seed", 1, "the same `number` gives the same inputs and delays")
-	f.count(&o.frames, "frames", 240, 1, math.MaxInt32, "play `N` frames")
-	f.count(&o.delay, "delay", 8, 0, netplay.MaxDelay, fmt.Sprintf("an input reaches the other peer up to `N` frames late; a peer stalls when it is %d ahead", netplay.Ring))
+	f.count(&o.frames, "frames", 240, 1, math.MaxInt32-1_000_000, "play `N` frames")
+	f.count(&o.join, "join", 0, 0, 1_000_000, "before those the host plays `N` frames alone, and sends the other peer a saved game")
+	f.count(&o.stray, "stray", 0, 0, math.MaxInt32, "give peer 2 a point too many in frame `N`, to see how a desync is found")
+	f.count(&o.delay, "delay", 8, 0, 600, fmt.Sprintf("an input reaches the other peer up to `N` frames late; a peer stalls when it is %d ahead", duel.Ahead))
 	f.BoolVar(&o.json, "json", false, "print only the results, as JSON")
 	err = f.parse(args)
 	return o, err

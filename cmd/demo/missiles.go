@@ -28,7 +28,7 @@ func runMissiles(ctx context.Context, args []string, c *console) error {
 		if err := w.Step(); err != nil {
 			return err
 		}
-		if made := len(w.Scene); made > len(growth) {
+		if made := int(w.Missiles.Stats().Grown); made > len(growth) {
 			growth = append(growth, fmt.Sprintf("frame %3d: no missile was idle, so the pool grew to %d", w.Frame, made))
 		}
 		if c.screen && !opts.json {

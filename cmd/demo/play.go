@@ -19,6 +19,7 @@ type match struct {
 	game    *game.Game
 	watch   *watch
 	url     string // of the live page, if there is one
+	loaded  bool   // some of it came from a saved game
 }
 
 func playGame(ctx context.Context, args []string, c *console) error {
@@ -30,7 +31,7 @@ func playGame(ctx context.Context, args []string, c *console) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := cmp.Or(outFile{"-save-sizes", opts.saveSizes}.check(), checkReport(opts)); err != nil {
+	if err := opts.checkFiles(); err != nil {
 		return usageError{err}
 	}
 	s := &match{gameOptions: opts, console: c}
@@ -54,28 +55,49 @@ func playGame(ctx context.Context, args []string, c *console) error {
 		return usageError{err}
 	}
 
-	if err := s.load(ctx); err != nil {
+	if err := s.start(ctx); err != nil {
 		return err
 	}
-	s.watch = newWatch(m)
 	if port != nil {
 		defer serve(port, s.watch.recorder)()
 		c.warn("the live report is at %s", s.url)
 	}
-	s.game.Start()
 	if s.auto {
 		s.playItself(ctx)
-	} else if err := s.playTyped(ctx); err != nil {
+	} else {
+		err = s.playTyped(ctx)
+	}
+	saveErr := userFile{"-save", opts.save}.write(s.game.Save) // whatever stopped the game
+	if err := cmp.Or(err, s.summarise(), c.writeErr); err != nil {
+		return errors.Join(err, saveErr)
+	}
+	if err := errors.Join(saveErr, s.writeSizes(), s.saveReport()); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.summarise(), c.writeErr); err != nil { // sizes from a game that was cut short would be too low
-		return err
+	if paced := c.screen && !s.json; port != nil && !paced && ctx.Err() == nil { // or nobody could have opened the page
+		m.Close()
+		c.warn("the game is over, and its report stays at %s until you press Ctrl-C", s.url)
+		<-ctx.Done()
 	}
-	return errors.Join(saveSizes(opts.saveSizes, m.Advise()), s.saveReport())
+	return nil
 }
 
-func (s *match) load(ctx context.Context) error {
-	return s.game.Load(func(done, total int) {
+func (s *match) start(ctx context.Context) error {
+	if err := s.warm(ctx); err != nil {
+		return err
+	}
+	s.watch = newWatch(s.game.Manager)
+	defer s.watch.sample()
+	if s.loaded = s.load != ""; !s.loaded {
+		s.game.Start()
+	} else if err := (userFile{"-load", s.load}).read(s.game.Resume); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func (s *match) warm(ctx context.Context) error {
+	return s.game.Warm(func(done, total int) {
 		switch c := s.console; {
 		case s.json:
 		case c.screen:
@@ -87,9 +109,12 @@ func (s *match) load(ctx context.Context) error {
 	})
 }
 
-func (s *match) running(ctx context.Context) bool {
-	return !s.game.Over() && s.console.live(ctx) && (s.turns == 0 || s.game.State.Turn() < s.turns)
+// finished reports whether the game has gone as far as it was meant to.
+func (s *match) finished() bool {
+	return s.game.Over() || s.turns > 0 && s.game.State.Turn() >= s.turns
 }
+
+func (s *match) running(ctx context.Context) bool { return !s.finished() && s.console.live(ctx) }
 
 func (s *match) playItself(ctx context.Context) {
 	for s.running(ctx) {
@@ -134,22 +159,34 @@ func (s *match) playTyped(ctx context.Context) error {
 		case "h", "help", "?":
 			screen = strings.Split(helpText, "\n")
 		default:
-			err := s.game.Do(line)
-			note := s.hint()
-			if err != nil && strings.TrimSpace(line) != "" {
-				note = c.paint(yellow, clip(err.Error(), screenWidth-1))
-			}
-			screen = append(s.frame(), note)
+			screen = s.do(line)
 		}
 	}
 	return nil
+}
+
+// do carries out a command, and returns the next screen.
+func (s *match) do(line string) []string {
+	defer s.watch.sample() // for the live page: an undo or a load ends no turn
+	c := s.console
+	if file, ok := fileCommand(line); ok {
+		note, err := s.doFile(file)
+		if err != nil {
+			return append(wrap(err.Error()), "", "Nothing has changed. Press Enter to go back.")
+		}
+		return append(s.frame(), c.paint(green, clip(note, screenWidth-1)))
+	}
+	if err := s.game.Do(line); err != nil && strings.TrimSpace(line) != "" {
+		return append(s.frame(), c.paint(yellow, clip(err.Error(), screenWidth-1)))
+	}
+	return append(s.frame(), s.hint())
 }
 
 func (s *match) hint() string {
 	if s.game.State.Turn() == 0 && !s.game.Moved {
 		return "Type f5 and press Enter to move the Knight there. help lists the commands."
 	}
-	return s.console.paint(dim, "A cell moves. Then a(ttack), f(lare) or w(ait). Also: shrink, undo, help, quit.")
+	return s.console.paint(dim, "A cell moves. Then a(ttack), f(lare) or w(ait). Also: undo, save, help, quit.")
 }
 
 const helpText = `Hold out against four waves. Your heroes take turns, then the enemies move.
@@ -160,6 +197,7 @@ const helpText = `Hold out against four waves. Your heroes take turns, then the 
   wait       end the turn and heal 1
   shrink     fire a shrink event: pools destroy their idle objects above init
   undo       take back the last command; repeat it to go further back
+  save FILE  save the game; load FILE, or the flag -load, goes on from there
   quit       end with the summary, as Ctrl-C and Ctrl-D do
 
   K  Knight  strikes every enemy within one cell for 3
@@ -171,6 +209,5 @@ const helpText = `Hold out against four waves. Your heroes take turns, then the 
 
 In a flare's light, enemies take 1 more from each hit and deal half. A flare
 burns for six turns. Flares and the hero's light share three CircleLights.
-
 The gauges show each pool: █ active, ▒ idle, · room up to its max.
 Press Enter to go back.`

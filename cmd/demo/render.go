@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gamepool/gamepool/cmd/demo/internal/game"
 	"github.com/gamepool/gamepool/pool"
@@ -47,7 +48,7 @@ func (s *match) frame() []string {
 		right = append(right, c.paint(change.style, clip(change.text, screenWidth-leftWidth-2)))
 	}
 
-	lines := []string{fmt.Sprintf("Wave %d of %d   turn %d   seed %d", g.Wave, game.Waves, g.State.Turn(), s.seed)}
+	lines := []string{fmt.Sprintf("Wave %d of %d   turn %d   seed %d", g.Wave, game.Waves, g.State.Turn(), int64(g.Seed))}
 	if s.url != "" {
 		lines[0] = clip(lines[0]+"   live at "+s.url, screenWidth-1)
 	}
@@ -141,6 +142,18 @@ func short(n int) string {
 		return fmt.Sprint(n/1000, "k")
 	}
 	return fmt.Sprint(n)
+}
+
+// wrap breaks a message into lines that fit the screen, and keeps it from steering the terminal.
+func wrap(text string) (lines []string) {
+	line := ""
+	for _, word := range strings.FieldsFunc(clip(text, 8*screenWidth), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		if line != "" && len(line)+len(word) >= screenWidth-1 {
+			lines, line = append(lines, line), ""
+		}
+		line += word + " "
+	}
+	return append(lines, line)
 }
 
 func clip(text string, width int) string { return fmt.Sprintf("%.*s", width, text) }

@@ -2,21 +2,19 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
-	"github.com/gamepool/gamepool/cmd/demo/internal/duel"
-	"github.com/gamepool/gamepool/cmd/demo/internal/netplay"
+	"github.com/gamepool/gamepool/examples/rollback/duel"
 )
 
 // rollbackResult is the -json output.
 type rollbackResult struct {
 	Seed          int64
 	Frames, Delay int
-	Checksum      string // of the last frame of the run without delay
-	Peers         [2]netplay.Report
+	Checksum      string // of the last frame
+	Peers         [2]duel.Report
 }
 
 const (
@@ -29,62 +27,43 @@ func runRollback(ctx context.Context, args []string, c *console) error {
 	if err != nil {
 		return err
 	}
-	m, err := netplay.NewMatch(uint64(opts.seed), opts.delay)
+	m, err := duel.NewMatch(uint64(opts.seed), opts.join, opts.delay)
 	if err != nil {
 		return err
 	}
+	m.Stray(opts.stray)
 	var depths [2][]int // of each peer's latest rollbacks
-	step := func(play func() ([2]int, error)) error {
-		latest, err := play()
+	for end := opts.join + opts.frames; m.Agreed < end && c.live(ctx); {
+		latest, err := m.Step(end)
+		if err != nil {
+			return err
+		}
 		for i, depth := range latest {
 			if depth > 0 {
 				depths[i] = tail(append(depths[i], depth), chartWidth)
 			}
-		}
-		return err
-	}
-	for m.Frame() < opts.frames && c.live(ctx) {
-		if err := step(m.Step); err != nil {
-			return err
 		}
 		if c.screen && !opts.json {
 			c.show(drawMatch(c, opts, m, depths))
 			c.sleep(ctx, duel.FrameTime)
 		}
 	}
-	if err := step(m.Finish); err != nil {
-		return err
-	}
-
-	verdict := disagreement(m.Reports)
+	frames, checksum := m.Agreed-opts.join, fmt.Sprintf("%016x", m.Peers[0].Checksum(m.Agreed))
 	if opts.json {
-		return cmp.Or(c.printJSON(rollbackResult{opts.seed, m.Frame(), opts.delay, fmt.Sprintf("%016x", m.Checksum()), m.Reports}), verdict)
+		return c.printJSON(rollbackResult{opts.seed, frames, opts.delay, checksum, m.Reports})
 	}
-	lines := drawMatch(c, opts, m, depths)
-	if verdict == nil {
-		lines = append(lines, fmt.Sprintf("On both peers, all %d frames match a run that had no delay (%.8s).", m.Frame(), fmt.Sprintf("%016x", m.Checksum())))
-	}
-	c.show(lines)
-	return verdict
-}
-
-func disagreement(reports [2]netplay.Report) error {
-	for i, r := range reports {
-		if r.Differing > 0 {
-			return fmt.Errorf("peer %d differs from the run without delay in %d of %d frames, first in frame %d", i+1, r.Differing, r.Confirmed, r.FirstBad)
-		}
-	}
+	c.show(append(drawMatch(c, opts, m, depths), fmt.Sprintf("On both peers, all %d frames match (%.8s).", frames, checksum)))
 	return nil
 }
 
 // drawMatch shows each peer's own view, and a bar for each of its rollbacks.
-func drawMatch(c *console, opts rollbackOptions, m *netplay.Match, depths [2][]int) []string {
-	lines := []string{fmt.Sprintf("Frame %d   seed %d   inputs up to %d frames late", m.Frame(), opts.seed, opts.delay)}
+func drawMatch(c *console, opts rollbackOptions, m *duel.Match, depths [2][]int) []string {
+	lines := []string{fmt.Sprintf("Frame %d   seed %d   inputs up to %d frames late", m.Peers[0].Frame, opts.seed, opts.delay)}
 	left, right := drawDuel(1, m.Peers[0].World), drawDuel(2, m.Peers[1].World)
 	for y := range left {
 		lines = append(lines, left[y]+"  "+right[y])
 	}
-	deepest := min(opts.delay, netplay.Ring)
+	deepest := min(opts.delay, duel.Ahead)
 	for i, r := range m.Reports {
 		lines = append(lines, fmt.Sprintf("Peer %d: %d rollbacks, the deepest %d; %d replayed, %d stalled; %d sounds",
 			i+1, r.Rollbacks, r.Deepest, r.Replayed, r.Stalls, m.Peers[i].Sounds))
@@ -120,7 +99,7 @@ func drawDuel(peer int, w *duel.World) []string {
 	for _, d := range w.Debris.All() {
 		put(d.X, d.Y, '*')
 	}
-	for _, m := range w.Missiles.InOrder() {
+	for _, m := range w.Missiles.All() {
 		put(m.X, m.Y, "< >"[m.Heading+1])
 	}
 	for _, s := range w.Ships.All() {

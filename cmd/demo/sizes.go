@@ -1,31 +1,22 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/gamepool/gamepool/manager"
 )
 
-// An empty path means that the flag was not given.
-
-func loadSizes(path string) (manager.Sizes, error) {
-	if path == "" {
-		return manager.Sizes{}, nil
+func loadSizes(path string) (sizes manager.Sizes, err error) {
+	if path != "" {
+		err = userFile{"-sizes", path}.read(func(r io.Reader) (err error) {
+			sizes, err = manager.ReadSizes(r)
+			return err
+		})
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("-sizes: %w", err)
-	}
-	sizes, err := manager.ReadSizes(f)
-	if err := errors.Join(err, f.Close()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return sizes, nil
+	return sizes, err
 }
 
 // applySizes also points out unknown names, because the log is off by default.
@@ -42,9 +33,20 @@ func applySizes(m *manager.Manager, sizes manager.Sizes, path string, c *console
 	return nil
 }
 
-func saveSizes(path string, sizes manager.Sizes) error {
-	return outFile{"-save-sizes", path}.save(func(w io.Writer) error {
-		_, err := sizes.WriteTo(w)
-		return err
-	})
+// writeSizes keeps a tuned file from the lower sizes that a part of a game needs.
+func (s *match) writeSizes() error {
+	file := userFile{"-save-sizes", s.saveSizes}
+	switch {
+	case file.path == "":
+	case s.watch.turns == 0:
+		s.console.warn("%s: no turn was played, so %s is left alone", file.use, file.path)
+	case file.exists() && (s.loaded || !s.finished()):
+		s.console.warn("%s: the game was not played from start to end, so %s is left alone", file.use, file.path)
+	default:
+		return file.write(func(w io.Writer) error {
+			_, err := s.game.Manager.Advise().WriteTo(w)
+			return err
+		})
+	}
+	return nil
 }

@@ -42,7 +42,7 @@ func (s *match) outcome() string {
 	} else if g.Over() {
 		outcome = fmt.Sprintf("Defeat in wave %d", g.Wave)
 	}
-	return fmt.Sprintf("%s after %s (seed %d).", outcome, turns(g.State.Turn()), s.seed)
+	return fmt.Sprintf("%s after %s (seed %d).", outcome, turns(g.State.Turn()), int64(g.Seed))
 }
 
 // leaks is shorter than Leak.String, so that it fits the screen.

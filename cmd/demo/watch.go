@@ -17,9 +17,10 @@ type watch struct {
 	story    []string // what happened on the board
 	changes  []change // what happened to the pools
 	grew     bool
+	turns    int // that it has seen end
 
-	last    []pool.Stats    // when last looked at
-	answers []events.Shrunk // the pools subscribed first, so these come before their Shrink
+	last     []pool.Stats // when last looked at
+	answered bool         // the pools subscribed first, so a Shrunk comes before its Shrink
 }
 
 type change struct {
@@ -29,30 +30,31 @@ type change struct {
 
 func newWatch(m *manager.Manager) *watch {
 	w := &watch{manager: m, recorder: inspect.Record(m), last: m.Stats()}
-	w.sample()
 	events.Subscribe(m.Bus(), func(news game.News) { w.story = append(w.story, string(news)) })
-	events.Subscribe(m.Bus(), func(events.TurnEnded) { w.sample() })
-	events.Subscribe(m.Bus(), func(e events.Shrunk) { w.answers = append(w.answers, e) })
+	events.Subscribe(m.Bus(), func(events.TurnEnded) { w.turns++; w.sample() })
+	events.Subscribe(m.Bus(), w.onShrunk)
 	events.Subscribe(m.Bus(), w.onShrink)
 	return w
 }
 
-func (w *watch) onShrink(e events.Shrink) {
-	w.sample()
-	for _, answer := range w.answers {
-		w.changes = append(w.changes, change{magenta, fmt.Sprintf("- %s shrank by %d: %s", answer.Pool, answer.Destroyed, e.Reason)})
-	}
-	if len(w.answers) == 0 {
+func (w *watch) onShrunk(e events.Shrunk) {
+	w.changes = append(w.changes, change{magenta, fmt.Sprintf("- %s shrank by %d: %s", e.Pool, e.Destroyed, e.Reason)})
+	w.answered = true
+}
+
+func (w *watch) onShrink(events.Shrink) {
+	if !w.answered {
 		w.changes = append(w.changes, change{magenta, "- no pool had objects to spare"})
 	}
-	w.answers = nil
+	w.answered = false
+	w.sample()
 }
 
 // look notes the growth and refusals since the last look, and returns the Stats.
 func (w *watch) look() []pool.Stats {
 	now := w.manager.Stats()
 	for i, s := range now {
-		if made := s.Created - w.last[i].Created; made > 0 {
+		if made := s.Grown - w.last[i].Grown; made > 0 {
 			w.changes = append(w.changes, change{green, fmt.Sprintf("+ %s grew by %d to %d", s.Name, made, s.Active+s.Idle)})
 			w.grew = true
 		}

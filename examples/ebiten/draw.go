@@ -50,7 +50,6 @@ func (q *quads) flush(screen *ebiten.Image) {
 }
 
 func (q *quads) dots(screen *ebiten.Image, p *pool.Pool[dot], size vec) {
-	// Dots this small do not flicker when they swap places, so the faster loop will do.
 	for _, d := range p.All() {
 		q.add(screen, vec{d.pos.x - size.x/2, d.pos.y - size.y/2}, size, d.colour, d.glow)
 	}

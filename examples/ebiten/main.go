@@ -56,10 +56,8 @@ func main() {
 		log.Fatal(err)
 	}
 	g.quads, g.recorder = newQuads(), inspect.Record(g.world.manager)
-	var reason string // with TrimPerTick, a pool answers some frames after the Shrink
-	events.Subscribe(g.world.manager.Bus(), func(e events.Shrink) { reason = e.Reason })
 	events.Subscribe(g.world.manager.Bus(), func(e events.Shrunk) {
-		log.Printf("wave %d: %s shrank by %d: %s", g.world.wave, e.Pool, e.Destroyed, reason)
+		log.Printf("wave %d: %s shrank by %d: %s", g.world.wave, e.Pool, e.Destroyed, e.Reason)
 	})
 	ebiten.SetWindowSize(width, height)
 	ebiten.SetWindowTitle("gamepool")
@@ -67,7 +65,7 @@ func main() {
 		log.Fatal(err)
 	}
 	for _, s := range g.world.manager.Stats() {
-		log.Printf("%s: peak %d, %d uses, %d objects created", s.Name, s.Peak, s.Gets, s.Created)
+		log.Printf("%s: peak %d, %d uses, grew by %d", s.Name, s.Peak, s.Gets, s.Grown)
 	}
 	if report != nil {
 		if err := errors.Join(g.recorder.WriteHTML(report), report.Close()); err != nil {

@@ -61,7 +61,6 @@ type world struct {
 
 	bullets, shots, particles *pool.Pool[dot]
 	enemies                   *pool.Pool[enemy]
-	flying                    []pool.Item[dot] // the shots, listed once a frame for the collisions
 
 	ship              vec
 	target            pool.Ref[enemy] // stale once that enemy is dead
@@ -163,26 +162,27 @@ func (w *world) autopilot() *vec {
 }
 
 func (w *world) moveEnemies() {
-	w.flying = w.shots.AppendTo(w.flying[:0])
-	for ref, e := range w.enemies.InOrder() { // they share the random source
+	for _, e := range w.enemies.All() {
 		e.pos.y += (e.post.y - e.pos.y) / 30
 		e.aim += e.spin
 		const arms = 12
 		_, _ = w.bullets.SpawnN(arms, func(i int, d *dot) {
 			d.pos, d.vel, d.colour = e.pos, polar(e.aim+2*math.Pi*float64(i)/arms, 1.1), e.colour
 		})
-		for _, shot := range w.flying {
-			if at := shot.Value.pos; at.near(e.pos, enemyRadius) && shot.Ref.Release() { // false if it has hit another enemy
-				w.explode(at, e.colour, 40)
-				e.hp--
-			}
-		}
-		if e.hp <= 0 {
+	}
+	for shot, target := range pool.Pairs(w.shots, w.enemies, (*dot).hits) {
+		e := target.Value()
+		w.explode(shot.Value().pos, e.colour, 40)
+		shot.Release()
+		e.hp--
+		if e.hp == 0 {
 			w.explode(e.pos, e.colour, 6000)
-			ref.Release()
+			target.Release()
 		}
 	}
 }
+
+func (d *dot) hits(e *enemy) bool { return d.pos.near(e.pos, enemyRadius) }
 
 func (w *world) moveDots() {
 	ship := w.ship

@@ -1,17 +1,16 @@
 // Package game is the rules of the demo's turn-based game. It knows nothing of
 // terminals or flags.
-//
-// Every loop that affects play uses InOrder. Which slot an object gets depends on
-// the pool sizes, and one seed has to give one game whatever those are.
 package game
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/gamepool/gamepool/events"
 	"github.com/gamepool/gamepool/manager"
+	"github.com/gamepool/gamepool/manager/savegame"
 	"github.com/gamepool/gamepool/pool"
 )
 
@@ -30,15 +29,17 @@ type Game struct {
 
 	standing
 	random  *rand.Rand // draws from standing.source
-	history []*moment  // one for each command that Undo can take back, oldest first
+	saver   *savegame.Saver
+	history []*moment // one for each command that undo can take back, oldest first
 }
 
-// standing is all of a game's state that is outside its pools and State.
+// standing is all of a game's state that is outside its pools and State. It is tracked.
 type standing struct {
-	Heroes []*Hero
-	Wave   int  // 1 to Waves
-	Won    bool // meaningful once Over
-	Moved  bool // the hero has moved in this turn
+	Seed   uint64
+	Heroes []*Hero `pool:"owned"`
+	Wave   int     // 1 to Waves
+	Won    bool    // meaningful once Over
+	Moved  bool    // the hero has moved in this turn
 
 	source   rand.PCG
 	current  int             // index of the hero whose turn it is
@@ -50,22 +51,20 @@ type standing struct {
 // News is published on the manager's bus for everything worth telling the player.
 type News string
 
-// New creates the game's pools in m. Call Load next.
+// New creates the game's pools in m. Call Warm next, and then Start or Resume.
 func New(m *manager.Manager, seed uint64) (*Game, error) {
 	g := &Game{
 		Manager:  m,
 		State:    events.NewGameState(m.Bus(), events.ShrinkOn{Phases: []events.Phase{events.LevelEnd}}),
-		standing: standing{Heroes: newHeroes(), source: *rand.NewPCG(seed, 0)},
+		standing: standing{Seed: seed, Heroes: newHeroes(), source: *rand.NewPCG(seed, 0)},
+		saver:    savegame.New(m),
 	}
 	g.random = rand.New(&g.source)
-	if err := g.createPools(); err != nil {
-		return nil, err
-	}
-	return g, nil
+	return g, errors.Join(g.createPools(), manager.Track(m, "standing", &g.standing), manager.Track(m, "state", g.State))
 }
 
-// Load warms the pools in steps, and reports after each.
-func (g *Game) Load(progress func(done, total int)) error {
+// Warm fills the pools in steps, and reports after each.
+func (g *Game) Warm(progress func(done, total int)) error {
 	done, total, err := g.Manager.Warm(0)
 	for step := max(1, total/16); err == nil && done < total; {
 		done, total, err = g.Manager.Warm(step)

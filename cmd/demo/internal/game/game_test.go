@@ -2,6 +2,8 @@ package game
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gamepool/gamepool/events"
@@ -17,7 +19,7 @@ func started(t *testing.T, seed uint64, sizes manager.Sizes) *Game {
 	testutil.NoError(t, m.Apply(sizes))
 	g, err := New(m, seed)
 	testutil.NoError(t, err)
-	testutil.NoError(t, g.Load(func(int, int) {}))
+	testutil.NoError(t, g.Warm(func(int, int) {}))
 	g.Start()
 	return g
 }
@@ -188,4 +190,48 @@ func TestUndoKeepsOnlySoManySteps(t *testing.T) {
 		steps++
 	}
 	testutil.Equal(t, "steps back", steps, UndoSteps)
+}
+
+func saved(t *testing.T, g *Game) string {
+	t.Helper()
+	var file strings.Builder
+	testutil.NoError(t, g.Save(&file))
+	return file.String()
+}
+
+func TestLoadedGamePlaysOnAsTheSavedOne(t *testing.T) {
+	g, loaded := started(t, 3, nil), started(t, 4, nil)
+	for !g.Over() {
+		testutil.NoError(t, loaded.Load(strings.NewReader(saved(t, g))))
+		for range 7 {
+			g.fight()
+			loaded.fight()
+			testutil.Equal(t, "the loaded game", loaded.picture(), g.picture())
+		}
+		loaded.fight()
+	}
+	testutil.Equal(t, "it met the boss", g.Wave, Waves)
+}
+
+// A player edits one value of a saved game.
+func TestEditedGameIsRefusedOrPlays(t *testing.T) {
+	g := started(t, 1, nil)
+	for g.Wave < 3 || g.Missiles.Len() == 0 {
+		g.AutoTurn()
+	}
+	file, refused := saved(t, g), 0
+	for _, at := range regexp.MustCompile(`-?\d+|"[a-zA-Z]+"|\{"Name"[^{]*\{[^}]*\}[^}]*\}`).FindAllStringIndex(file, -1) {
+		for _, value := range []string{"-1", "2000000000", `""`, `"Spark"`, "null"} {
+			before := g.picture()
+			if err := g.Load(strings.NewReader(file[:at[0]] + value + file[at[1]:])); err != nil {
+				refused++
+				testutil.Equal(t, "the game after a refusal", g.picture(), before)
+				continue
+			}
+			for turn := 0; turn < 4 && !g.Over(); turn++ {
+				g.AutoTurn()
+			}
+		}
+	}
+	testutil.Equal(t, "edits were refused", refused > 100, true)
 }

@@ -24,6 +24,13 @@ type Enemy struct {
 	HP, Speed, Damage int
 }
 
+// kinds is what each enemy starts as, by the name of its pool.
+var kinds = map[string]Enemy{
+	"Grunt": {Name: "grunt", HP: 6, Speed: 1, Damage: 3},
+	"Bat":   {Name: "bat", HP: 2, Speed: 3, Damage: 1},
+	"Boss":  {Name: "ogre", HP: 45, Speed: 3, Damage: 4},
+}
+
 // foe is what the objects of every enemy pool have in common.
 type foe interface{ body() *Enemy }
 
@@ -32,7 +39,7 @@ func (e *Enemy) body() *Enemy { return e }
 // boss is an enemy that is too costly to make in the middle of a fight.
 type boss struct {
 	Enemy
-	sprites []byte
+	sprites []byte `pool:"-"` // each object keeps its own, and no file has them
 }
 
 const bossSpriteBytes = 4 << 20
@@ -54,7 +61,7 @@ type Scorch struct{ At Cell }
 
 const lightPool = "CircleLight"
 
-// createPools makes every pool Lazy, so that Load can show their progress.
+// createPools makes every pool Lazy, so that Warm can show their progress.
 func (g *Game) createPools() error {
 	m := g.Manager
 	sized := func(initial, most int) pool.Config {
@@ -69,13 +76,12 @@ func (g *Game) createPools() error {
 	g.Sparks, errs[2] = manager.CreatePool(m, pool.Prototype[Spark]{Name: "Spark"}, sized(4, 16))
 	g.Scorches, errs[3] = manager.CreatePool(m, pool.Prototype[Scorch]{Name: "Scorch"}, recycled)
 	// Waves ask for these three by name.
-	_, errs[4] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Grunt", Value: Enemy{Name: "grunt", HP: 6, Speed: 1, Damage: 3}}, sized(2, 12))
-	_, errs[5] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Bat", Value: Enemy{Name: "bat", HP: 2, Speed: 3, Damage: 1}}, sized(2, 12))
+	_, errs[4] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Grunt", Value: kinds["Grunt"]}, sized(2, 12))
+	_, errs[5] = manager.CreatePool(m, pool.Prototype[Enemy]{Name: "Bat", Value: kinds["Bat"]}, sized(2, 12))
 	_, errs[6] = manager.CreatePool(m, pool.Prototype[boss]{
 		Name:     "Boss",
 		OnCreate: func(b *boss) error { b.sprites = make([]byte, bossSpriteBytes); return nil },
-		Reset:    func(b *boss) { b.Enemy = Enemy{Name: "ogre", HP: 45, Speed: 3, Damage: 4} },
-		Copy:     func(dst, src *boss) { dst.Enemy = src.Enemy }, // each object keeps its own sprites
+		Reset:    func(b *boss) { b.Enemy = kinds["Boss"] },
 		Bytes:    bossSpriteBytes,
 	}, sized(1, 1))
 	return errors.Join(errs[:]...)
