@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 source .ci/tools.sh
 apidiff=$(tool apidiff)
 
-for package in pool events manager manager/inspect manager/managertest; do
+for package in pool events manager manager/inspect manager/managertest manager/savegame; do
   baseline=.ci/api/$(basename $package).export
   # apidiff exits 0 whatever it finds, so its output is the verdict.
   broken=$("$apidiff" -incompatible "$baseline" "./$package")

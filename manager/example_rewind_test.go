@@ -49,13 +49,13 @@ func ExampleManager_Restore() {
 
 type Brain struct{ Fear int }
 
-type Level struct{ Name string }
+type Dungeon struct{ Name string }
 
 type Guard struct {
 	Path   []int          `pool:"owned"` // each guard gets a copy of Value's
 	Loot   map[string]int // nil in Value, so it needs no tag
 	Brain  *Brain         `pool:"owned"`  // rewound and saved with the guard
-	Level  *Level         `pool:"shared"` // never copied or rewound
+	Level  *Dungeon       `pool:"shared"` // never copied or rewound
 	Target pool.Ref[Ship] // a link to another object
 }
 
