@@ -135,7 +135,7 @@ func TestFirstTurnShowsACommandThatWorks(t *testing.T) {
 	for _, seed := range []string{"1", "2", "3"} {
 		first := runOn(t.Context(), strings.NewReader(""), "-seed", seed).out
 		command := regexp.MustCompile(`Type (\S+) and press Enter`).FindStringSubmatch(first)[1]
-		Contains(t, runOn(t.Context(), strings.NewReader(command+"\n"), "-seed", seed).out, "A cell moves.")
+		Contains(t, runOn(t.Context(), strings.NewReader(command+"\n"), "-seed", seed).out, "Type a cell to move.")
 	}
 }
 

@@ -120,3 +120,13 @@ func TestSaveAndLoadAreTyped(t *testing.T) {
 	Equal(t, "a name steers the terminal", strings.Contains(out, "\x1b[2J"), false)
 	Equal(t, "the game after all that", contents(t, "after"), whole)
 }
+
+func TestSaveAsksBeforeItReplacesAnotherKindOfFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	NoError(t, os.WriteFile("notes", []byte("mine"), 0o600))
+	Contains(t, runOn(t.Context(), nil, "-save", "notes").err, "no saved game")
+	Contains(t, runOn(t.Context(), strings.NewReader("save notes\nwait\nsave notes\n")).out, "no saved game")
+	Equal(t, "the file", contents(t, "notes"), "mine")
+	runOn(t.Context(), strings.NewReader("save notes\n\nsave notes\nwait\nsave notes\n"))
+	Contains(t, contents(t, "notes"), `"turn":1`)
+}

@@ -19,6 +19,7 @@ type match struct {
 	game    *game.Game
 	watch   *watch
 	url     string // of the live page, if there is one
+	warned  string // the file that save has refused to replace, if that was the last command
 	loaded  bool   // some of it came from a saved game
 }
 
@@ -168,9 +169,12 @@ func (s *match) playTyped(ctx context.Context) error {
 // do carries out a command, and returns the next screen.
 func (s *match) do(line string) []string {
 	defer s.watch.sample() // for the live page: an undo or a load ends no turn
-	c := s.console
+	c, warned := s.console, s.warned
+	if strings.TrimSpace(line) != "" {
+		s.warned = ""
+	}
 	if file, ok := fileCommand(line); ok {
-		note, err := s.doFile(file)
+		note, err := s.doFile(file, warned == file.path)
 		if err != nil {
 			return append(wrap(err.Error()), "", "Nothing has changed. Press Enter to go back.")
 		}
@@ -186,7 +190,7 @@ func (s *match) hint() string {
 	if s.game.State.Turn() == 0 && !s.game.Moved {
 		return "Type f5 and press Enter to move the Knight there. help lists the commands."
 	}
-	return s.console.paint(dim, "A cell moves. Then a(ttack), f(lare) or w(ait). Also: undo, save, help, quit.")
+	return s.console.paint(dim, "Type a cell to move. Then a(ttack), f(lare) or w(ait). Also: undo, save, help.")
 }
 
 const helpText = `Hold out against four waves. Your heroes take turns, then the enemies move.
@@ -196,7 +200,7 @@ const helpText = `Hold out against four waves. Your heroes take turns, then the 
   flare      throw a flare at the nearest enemy, or name a cell: f h5
   wait       end the turn and heal 1
   shrink     fire a shrink event: pools destroy their idle objects above init
-  undo       take back the last command; repeat it to go further back
+  undo       take back the last move, action or load; repeat it to go further
   save FILE  save the game; load FILE, or the flag -load, goes on from there
   quit       end with the summary, as Ctrl-C and Ctrl-D do
 

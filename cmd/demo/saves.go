@@ -1,18 +1,38 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 )
 
 // checkFiles refuses, before the game starts, the files that could not be written at its end.
 func (o gameOptions) checkFiles() error {
-	sizes, report := userFile{"-save-sizes", o.saveSizes}, userFile{"-report", o.report}
-	return cmp.Or(
+	sizes, report, save := userFile{"-save-sizes", o.saveSizes}, userFile{"-report", o.report}, userFile{"-save", o.save}
+	err := cmp.Or(
 		sizes.check(), sizes.distinct("saved game", o.load),
 		report.check(), report.distinct("sizes file", o.sizes, o.saveSizes), report.distinct("saved game", o.load),
-		o.checkSave(userFile{"-save", o.save}))
+		o.checkSave(save))
+	if err != nil {
+		return err
+	}
+	return save.foreign("choose another name")
+}
+
+// foreign refuses to save over a file that is no saved game, whole or damaged.
+func (f userFile) foreign(remedy string) error {
+	if !f.exists() {
+		return nil
+	}
+	return f.read(func(r io.Reader) error {
+		start, err := io.ReadAll(io.LimitReader(r, 1<<20))
+		if err == nil && len(start) > 0 && !bytes.Contains(start, []byte(`"Tracked"`)) {
+			return fmt.Errorf("it is no saved game, and %s would replace it; %s", f.use, remedy)
+		}
+		return err
+	})
 }
 
 func (o gameOptions) checkSave(f userFile) error {
@@ -30,12 +50,16 @@ func fileCommand(line string) (f userFile, ok bool) {
 }
 
 // doFile returns what to tell the player.
-func (s *match) doFile(f userFile) (string, error) {
+func (s *match) doFile(f userFile, insisting bool) (string, error) {
 	switch {
 	case f.path == "":
 		return "", fmt.Errorf("%s needs a file, as in: %[1]s game.json", f.use)
 	case f.use == "save":
 		if err := s.checkSave(f); err != nil {
+			return "", err
+		}
+		if err := f.foreign("to do that, type the command again"); err != nil && !insisting {
+			s.warned = f.path
 			return "", err
 		}
 		return fmt.Sprintf("Saved to %q.", f.path), f.write(s.game.Save)
