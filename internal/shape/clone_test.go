@@ -96,3 +96,12 @@ func TestClonesKeepCyclesAndAliases(t *testing.T) {
 		Equal(t, "links", s.Head != head && s.Head.Next == s.Tail && s.Tail.Prev == s.Head && &s.A[0] == &s.B[0] && &s.A[0] != &list[0], true)
 	}
 }
+
+func TestOnDestroyNeverGetsTheMemoryOfValue(t *testing.T) {
+	type Chest struct {
+		Loot []int `pool:"owned"`
+	}
+	p := NewPool(t, pool.Prototype[Chest]{Name: "a", Value: Chest{[]int{1, 2}}, OnDestroy: func(c *Chest) { clear(c.Loot) }}, pool.Config{Initial: 2})
+	NoError(t, p.Resize(1, 1)) // which destroys one that never had a use
+	Equal(t, "the loot", fmt.Sprint(Get(t, p).Value().Loot), "[1 2]")
+}
