@@ -6,6 +6,7 @@ import (
 	"container/list"
 	"fmt"
 	"math/big"
+	"math/rand/v2"
 	"net/netip"
 	"strings"
 	"sync"
@@ -218,4 +219,18 @@ func TestImageIsSharedWithoutATag(t *testing.T) {
 	Equal(t, "shared", g.Look == image && g.Frames[0] == image, true)
 	NoError(t, saveError(p))
 	ErrorIs(t, newError(Greedy{}), pool.ErrConfig, "always shared")
+}
+
+func TestRefusalAsksForNoTagInsideTheStandardLibrary(t *testing.T) {
+	type Guard struct{ Dice rand.Rand }
+	p := poolOf(t, Guard{*rand.New(rand.NewPCG(1, 2))})
+	Get(t, p)
+	Equal(t, "the fields", listed(saveError(p)), "Guard.Dice")
+
+	type Tagged struct {
+		Dice rand.Rand `pool:"owned"`
+	}
+	tagged := poolOf(t, Tagged{*rand.New(rand.NewPCG(1, 2))})
+	Get(t, tagged)
+	NoError(t, saveError(tagged))
 }
