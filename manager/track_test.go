@@ -3,6 +3,7 @@ package manager_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"sync"
 	"testing"
 
 	"github.com/gamepool/gamepool/events"
@@ -97,4 +98,27 @@ func TestManagerLetsGoOfALevelInEveryKindOfPool(t *testing.T) {
 			Equal(t, p.Name()+": the level is garbage", collected(), true)
 		}
 	}
+}
+
+// A game that saves under RLock and restores under Lock would get the reader's lock back.
+func TestTrackRefusesALockThatRestoreWouldRewind(t *testing.T) {
+	type Room struct{ sync.Mutex }
+	type World struct {
+		mu    sync.RWMutex
+		Rooms []Room
+	}
+	type Tagged struct {
+		mu    sync.RWMutex `pool:"-"`
+		Score int
+	}
+	m, tagged := newManager(t, manager.Options{}), Tagged{}
+	ErrorIs(t, manager.Track(m, "world", &World{mu: sync.RWMutex{}}), pool.ErrConfig, "World.mu (sync.RWMutex) is a lock", "World.Rooms[].Mutex", "tag it -")
+
+	NoError(t, manager.Track(m, "tagged", &tagged))
+	var s manager.Snapshot
+	tagged.mu.RLock()
+	NoError(t, m.Save(&s))
+	tagged.mu.RUnlock()
+	NoError(t, m.Restore(&s))
+	Equal(t, "the lock is free", tagged.mu.TryLock(), true)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/gamepool/gamepool/internal/shape"
@@ -91,10 +92,17 @@ func (p *Pool) Untagged() shape.Faults {
 	return faults
 }
 
-// Untagged is that of a pool.
+// Untagged is that of a pool, and lists locks too: a game may well hold those around Save and Restore.
 func (t Tracked) Untagged(pools []*Pool) shape.Faults {
 	root, pooled := t.Shape.Name(), TypesOf(pools)
-	return append(t.Shape.Untagged(root, pooled), t.Shape.UntaggedIn(t.At, root, pooled)...)
+	return slices.Concat(t.Shape.Untagged(root, pooled), t.Shape.UntaggedIn(t.At, root, pooled), t.Shape.Privates(root, lockFault))
+}
+
+func lockFault(s *shape.Shape) string {
+	if s.Type == reflect.TypeFor[sync.Mutex]() || s.Type == reflect.TypeFor[sync.RWMutex]() {
+		return "is a lock, which Restore must not rewind: tag it -"
+	}
+	return ""
 }
 
 // Refusals gathers the faults of several pools and tracked values into one refusal.
