@@ -128,7 +128,7 @@ func TestAHugePositionTakesLittleMemory(t *testing.T) {
 		r := rigOf(t, pool.Prototype[int]{}, pool.Config{Max: 5, WhenFull: pool.RecycleOldest})
 		return func() { read(t, r.Saver, fileWith(`{"At":67108863,"Left":5,"Fields":1}`)) }
 	})
-	AtMost(t, "bytes", bytes, 96<<20)
+	AtMost(t, "bytes", bytes, 160<<20) // half of that without the race detector, under which append makes a copy more
 
 	const high = `[{"At":40000000,"Fields":1}]`
 	r := newRig[int](t)
