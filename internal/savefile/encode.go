@@ -215,6 +215,7 @@ func (w *writer) shared(s *shape.Shape, p unsafe.Pointer, found naming) *fault {
 
 // owned writes what a slice, map or pointer leads to.
 func (w *writer) owned(s *shape.Shape, p unsafe.Pointer) (f *fault) {
+	w.followed++
 	m, wasFixed := &w.memory, w.memory.fixed
 	role, strict := replaced, !w.loose && !w.draft
 	if m.fixed = wasFixed && s.Class == shape.Pointer; m.fixed {
@@ -272,9 +273,10 @@ func (w *writer) entries(s *shape.Shape, p unsafe.Pointer) *fault {
 	for _, i := range w.order(s, keys, elems, n) {
 		key := s.Key.Index(keys, i)
 		w.open('[')
-		start := len(w.out)
+		start, followed := len(w.out), w.followed
 		f := w.value(s.Key, key)
-		if f == nil && bytes.Equal(previous, w.out[start:]) && !s.Key.Follows() && !w.loose && !w.draft {
+		byValue := w.followed == followed // Read gives an owned pointer an address of its own
+		if f == nil && byValue && bytes.Equal(previous, w.out[start:]) && !w.loose && !w.draft {
 			f = faultf(0, "two keys are the same in a file, where Read would refuse them; use keys that differ in what is saved")
 		}
 		if f != nil {

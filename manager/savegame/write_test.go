@@ -93,6 +93,20 @@ func TestWriteRefusesWhatReadCouldNotBringBack(t *testing.T) {
 	}
 }
 
+func TestKeysThatAreWrittenAlikeNeedAPointerToStayApart(t *testing.T) {
+	type key struct {
+		Kind any `pool:"owned"`
+		Note int `pool:"-"`
+	}
+	r := newRig(t, struct{ Seen map[key]int }{map[key]int{{1, 1}: 1, {1, 2}: 2}})
+	mustNotWrite(t, r.Saver, "Seen[key]", "two keys")
+
+	r.Type("link", &link{})
+	r.all()[0].Seen = map[key]int{{Kind: &link{}}: 1, {Kind: &link{}}: 2}
+	read(t, r.Saver, write(t, r.Saver))
+	Equal(t, "the entries", len(r.all()[0].Seen), 2)
+}
+
 func chain(n int) (first *link) {
 	for range n {
 		first = &link{Next: first}
