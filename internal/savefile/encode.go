@@ -84,6 +84,8 @@ func (w *writer) standard(s *shape.Shape, p unsafe.Pointer) *fault {
 		return faultf(0, "the text of this %v is over 64 KiB or not UTF-8, which Read refuses", s.Type)
 	case isText:
 		w.quoted(string(data))
+	case !w.loose && !unmarshal(marshaler(s, s.New()), data, false): // a CRC needs its table first
+		return faultf(0, "a new %v cannot read what this one writes; tag it -, or keep its state in a number", s.Type)
 	default:
 		w.hex(data)
 	}

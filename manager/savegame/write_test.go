@@ -1,6 +1,7 @@
 package savegame_test
 
 import (
+	"hash/crc32"
 	"io"
 	"math"
 	oldrand "math/rand"
@@ -105,6 +106,12 @@ func TestKeysThatAreWrittenAlikeNeedAPointerToStayApart(t *testing.T) {
 	r.all()[0].Seen = map[key]int{{Kind: &link{}}: 1, {Kind: &link{}}: 2}
 	read(t, r.Saver, write(t, r.Saver))
 	Equal(t, "the entries", len(r.all()[0].Seen), 2)
+}
+
+func TestWriteRefusesAStandardTypeThatCannotReadItsOwnForm(t *testing.T) {
+	r := newRig(t, mixed{Any: crc32.NewIEEE()})
+	r.Type("crc", crc32.NewIEEE())
+	mustNotWrite(t, r.Saver, "mixed.Any", "crc32.digest", "tag it -")
 }
 
 func chain(n int) (first *link) {
