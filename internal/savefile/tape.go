@@ -73,8 +73,6 @@ func syntaxFault(err error, size int) *fault {
 // kind is the first byte of a value.
 func (t *tape) kind(n node) byte { return t.data[t.spans[n].start] }
 
-func (t *tape) isNull(n node) bool { return t.kind(n) == 'n' }
-
 // next returns the node after a value and its parts.
 func (t *tape) next(n node) node {
 	if kind := t.kind(n); kind == '[' || kind == '{' {

@@ -41,6 +41,7 @@ func listed(err error) string {
 	return strings.Join(paths, " ")
 }
 
+//nolint:unused // the plan finds these fields by reflection
 type (
 	Image  struct{ pixels []byte }
 	Brain  struct{ Mood int }
@@ -59,6 +60,7 @@ type (
 func (Chase) String() string { return "chase" }
 
 func TestSaveListsEveryFieldThatNeedsATagAtOnce(t *testing.T) {
+	//nolint:unused // the plan finds these fields by reflection
 	type Guard struct {
 		Sprite
 		brain   *Brain
