@@ -24,6 +24,7 @@ import (
 // Restore or Read, nor write to it while it is saved.
 //
 // A nil pointer, a name that is empty or taken, and a field that needs a tag are [pool.ErrConfig].
+// A mutex needs "-".
 func Track[T any](m *Manager, name string, state *T) error { return m.track(name, state) }
 
 // track is all of Track, so that it is compiled once.

@@ -26,7 +26,7 @@ func makePlan(t reflect.Type, proto *Prototype) (plan, error) {
 	s := shape.Of(t)
 	value, faults := shape.NewTemplate(s, proto.Value)
 	if faults != nil {
-		return plan{}, fmt.Errorf("%w: pool %q:%v%s", ErrConfig, proto.Name, faults, shape.Legend)
+		return plan{}, fmt.Errorf("%w: pool %q:%v%s\nA pointer in Value that has no tag is shared by all hand-outs.", ErrConfig, proto.Name, faults, shape.Legend)
 	}
 	pl, assign, custom := plan{shape: s, fresh: proto.Assign, copy: proto.Copy}, proto.Assign, proto.Copy
 	if value.Clones() {
@@ -49,6 +49,9 @@ func hookFaults(s *shape.Shape, proto *Prototype) (faults shape.Faults) {
 	}
 	if proto.OnDestroy != nil && (proto.OnCreate == nil || !s.Skips()) {
 		faults = append(faults, "with OnDestroy, a plain copy would bring back what has been freed: build that in OnCreate, and tag its field -")
+	}
+	if proto.OnDestroy != nil {
+		faults = append(faults, s.SkipsOutside(s.Name())...)
 	}
 	return faults
 }

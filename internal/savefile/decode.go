@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/gamepool/gamepool/internal/shape"
@@ -52,8 +53,19 @@ func (r *reader) value(n node, s *shape.Shape, p unsafe.Pointer) *fault {
 		return r.entries(n, s, p)
 	default:
 		count := r.count(n)
+		if f := r.spend(n, s, count); f != nil {
+			return f
+		}
 		s.At(p).Set(reflect.MakeSlice(s.Type, count, max(count, shape.Cap(p))))
 		return r.array(n, s.Elem, shape.Target(p), count)
+	}
+	return nil
+}
+
+// spend comes before an allocation, because a short text may stand for a large item.
+func (r *reader) spend(n node, s *shape.Shape, items int) *fault {
+	if r.weight += weigh(s, items); r.weight > maxWeight(len(r.data)) {
+		return r.faultf(n, "its items would take far more memory than a file of this length can fill")
 	}
 	return nil
 }
@@ -88,8 +100,11 @@ func (r *reader) standard(n node, s *shape.Shape, p unsafe.Pointer) *fault {
 	}
 	fresh := s.New() // an unmarshaler may write to memory that copies of the old value share
 	data, isText, ok := r.bytes(n)
-	if !ok || !unmarshal(marshaler(s, fresh), data, isText) {
-		return r.want(n, "a "+s.Type.String())
+	if !ok {
+		return r.want(n, "a "+s.Type.String()+", as a string or its Hex")
+	}
+	if !unmarshal(marshaler(s, fresh), data, isText) {
+		return r.faultf(n, "a %v cannot be read from %s", s.Type, quote(data))
 	}
 	s.At(p).Set(s.At(fresh))
 	return nil
@@ -135,8 +150,8 @@ func (r *reader) findField(object, value node, s *shape.Shape) (int, *fault) {
 		}
 		return i, nil
 	}
-	return 0, r.faultf(value-1, "%v has no field %s; if that was renamed, tag the new one `pool:\"was=OldName\"`, "+
-		"and if it is retired, keep it as a struct{} tagged `pool:\"-\"`", s.Type, quote(name))
+	return 0, r.faultf(value-1, "%v has no field %s; if that was renamed, tag the new one `pool:\"was=%s\"`, "+
+		"and if it is retired, keep it as a struct{} tagged `pool:\"-\"`", s.Type, quote(name), strings.Trim(quote(name), `"`))
 }
 
 // array leaves the items that the file lacks as they are.
@@ -253,6 +268,9 @@ func (r *reader) shared(n node, s *shape.Shape, p unsafe.Pointer) *fault {
 }
 
 func (r *reader) pointer(n node, s *shape.Shape, p unsafe.Pointer) *fault {
+	if f := r.spend(n, s, 1); f != nil {
+		return f
+	}
 	target := shape.Target(p)
 	switch {
 	case target == nil:
@@ -270,6 +288,9 @@ func (r *reader) pointer(n node, s *shape.Shape, p unsafe.Pointer) *fault {
 }
 
 func (r *reader) entries(n node, s *shape.Shape, p unsafe.Pointer) *fault {
+	if f := r.spend(n, s, r.count(n)); f != nil {
+		return f
+	}
 	m, key, elem := reflect.MakeMap(s.Type), s.Key.New(), s.Elem.New()
 	k, e := s.Key.At(key), s.Elem.At(elem)
 	for i, pair := range r.items(n) {

@@ -249,6 +249,12 @@ func (w *writer) owned(s *shape.Shape, p unsafe.Pointer) (f *fault) {
 }
 
 func (w *writer) contents(at place, p unsafe.Pointer) *fault {
+	if items := at.n; !w.draft {
+		if at.of.Class == shape.Map {
+			items = at.of.At(p).Len()
+		}
+		w.weight += weigh(at.of, items)
+	}
 	switch s := at.of; {
 	case s.Class == shape.Map:
 		return w.entries(s, p)

@@ -271,14 +271,13 @@ func TestSkippedFieldsStayWithTheirObjectOnlyIfOnCreateBuiltThem(t *testing.T) {
 		Voice
 		Backing *Voice `pool:"owned"`
 	}
-	handles, freed := 0, map[int]int{}
-	built := NewPool(t, pool.Prototype[Singer]{
-		Name:      "built",
-		OnCreate:  func(s *Singer) error { handles++; s.Handle, s.Backing = handles, new(Voice); return nil },
-		Reset:     func(s *Singer) { s.Pitch = 1 },
-		OnDestroy: func(s *Singer) { freed[s.Handle]++ },
-	}, pool.Config{})
-	for p, want := range map[*pool.Pool[Singer]]string{built: "{1 2} {0 7}", poolOf(t, Singer{Voice{1, 1}, new(Voice)}): "{1 1} {0 0}"} {
+	handles := 0
+	proto := pool.Prototype[Singer]{
+		Name:     "built",
+		OnCreate: func(s *Singer) error { handles++; s.Handle, s.Backing = handles, new(Voice); return nil },
+		Reset:    func(s *Singer) { s.Pitch = 1 },
+	}
+	for p, want := range map[*pool.Pool[Singer]]string{NewPool(t, proto, pool.Config{}): "{1 2} {0 7}", poolOf(t, Singer{Voice{1, 1}, new(Voice)}): "{1 1} {0 0}"} {
 		var s pool.Snapshot[Singer]
 		ref := Get(t, p)
 		NoError(t, p.Save(&s))
@@ -287,8 +286,35 @@ func TestSkippedFieldsStayWithTheirObjectOnlyIfOnCreateBuiltThem(t *testing.T) {
 		NoError(t, p.Restore(&s))
 		Equal(t, p.Name(), fmt.Sprint(ref.Value().Voice, *ref.Value().Backing), want)
 	}
-	built.Close()
+}
+
+func TestRestoreNeverBringsBackAHandleThatWasFreed(t *testing.T) {
+	type Voice struct {
+		Handle int `pool:"-"`
+	}
+	handles, freed := 0, map[int]int{}
+	voices := NewPool(t, pool.Prototype[Voice]{
+		Name:      "voice",
+		OnCreate:  func(v *Voice) error { handles++; v.Handle = handles; return nil },
+		Reset:     func(*Voice) {},
+		OnDestroy: func(v *Voice) { freed[v.Handle]++ },
+	}, pool.Config{})
+	var s pool.Snapshot[Voice]
+	ref := Get(t, voices)
+	NoError(t, voices.Save(&s))
+	ref.Discard()
+	NoError(t, voices.Restore(&s))
+	voices.Close()
 	Equal(t, "handles freed", fmt.Sprint(freed), "map[1:1 2:1]")
+
+	type Singer struct {
+		Voice
+		Backing *Voice `pool:"owned"`
+	}
+	singers := NewPool(t, pool.Prototype[Singer]{
+		Name: "singer", OnCreate: func(*Singer) error { return nil }, Reset: func(*Singer) {}, OnDestroy: func(*Singer) {},
+	}, pool.Config{})
+	ErrorIs(t, saveError(singers), pool.ErrSnapshot, "Singer.Backing", "after OnDestroy has freed it")
 }
 
 func TestCopyNeverGetsTheMemoryOfValue(t *testing.T) {

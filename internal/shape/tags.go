@@ -33,7 +33,7 @@ func parseTag(all reflect.StructTag, taken map[string]bool) (tag string, was []s
 		case isTag:
 			return "", nil, fmt.Sprintf("is tagged both %s and %s; choose one", tag, word)
 		case text != "":
-			return "", nil, fmt.Sprintf("has the tag %q; use one of owned, shared, shallow and -, and was=OldName after a comma", text)
+			return "", nil, fmt.Sprintf("has the tag %q; use owned, shared, shallow, - or was=OldName, with a comma between two", text)
 		}
 	}
 	return tag, was, ""

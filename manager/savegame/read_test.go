@@ -136,6 +136,18 @@ func TestAHugePositionTakesLittleMemory(t *testing.T) {
 	mustNotRead(t, r.Saver, `{"Version":1,"Tracked":{},"Pools":{"Thing":`+high+`,"Other":`+high+`}}`, `pool "Other"`, "too high")
 }
 
+func TestShortItemsOfALargeTypeAreRefusedBeforeTheyAreMade(t *testing.T) {
+	type chunk struct{ Tiles [1 << 20]byte }
+	r := newRig[struct {
+		List  []chunk
+		ByKey map[int]chunk
+	}](t)
+	for _, file := range []string{fileOf(`{"List":[` + strings.Repeat("{},", 9999) + `{}]}`), fileOf(`{"ByKey":[` + strings.Repeat("[0,{}],", 9999) + `[0,{}]]}`)} {
+		bytes, _ := Allocated(func() func() { return func() { mustNotRead(t, r.Saver, file, "far more memory") } })
+		AtMost(t, "bytes", bytes, 8<<20)
+	}
+}
+
 func TestReadsMemoryGrowsInStepWithTheFile(t *testing.T) {
 	cost := func(n int) uint64 {
 		r := newRig[struct{ Path []int }](t)

@@ -132,6 +132,17 @@ func TestTheDeepestGameThatIsWrittenIsRead(t *testing.T) {
 	Equal(t, "the checksum", checksum(t, loaded.Saver), checksum(t, r.Saver))
 }
 
+func TestWriteRefusesItemsThatAreTooLargeForTheirText(t *testing.T) {
+	type chunk struct {
+		Cache [1 << 20]byte `pool:"-"`
+	}
+	chunks := make([]chunk, 257) // never touched, so it takes no real memory
+	r := newRig(t, struct{ Chunks []chunk }{chunks})
+	mustNotWrite(t, r.Saver, "over 256 MiB", "behind a pointer")
+	r.all()[0].Chunks = chunks[:3]
+	read(t, r.Saver, write(t, r.Saver))
+}
+
 func TestChecksumTakesLittleTimeOverMemoryWithManyOwners(t *testing.T) {
 	type fork struct {
 		N           int
