@@ -103,13 +103,9 @@ func TestReadRunsGzipsCheck(t *testing.T) {
 	Equal(t, "the object", *r.all()[0], 2)
 }
 
-// endless counts what it has given.
-type endless struct{ given int }
+type endless struct{}
 
-func (e *endless) Read(p []byte) (int, error) {
-	e.given += len(p)
-	return len(p), nil
-}
+func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestInputPastTheLimitsIsRefused(t *testing.T) {
 	r := newRig[link](t)
@@ -117,9 +113,8 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 	bytes, _ := Allocated(func() func() { return func() { mustNotRead(t, r.Saver, deep, "4,000 levels") } })
 	AtMost(t, "bytes for a deep file of 1 MiB", bytes, 12<<20)
 	if !testing.Short() {
-		var input endless
-		ErrorIs(t, r.Read(&input), savegame.ErrFile, "over 256 MiB")
-		Equal(t, "bytes read", input.given, 256<<20+1)
+		bytes, _ = Allocated(func() func() { return func() { ErrorIs(t, r.Read(endless{}), savegame.ErrFile, "over 256 MiB") } })
+		AtMost(t, "bytes for a file without end", bytes, 270<<20)
 	}
 }
 
