@@ -43,7 +43,7 @@ func (o gameOptions) checkSave(f userFile) error {
 func fileCommand(line string) (f userFile, ok bool) {
 	verb, path, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(line, "\t", " ")), " ")
 	f = userFile{strings.ToLower(verb), strings.TrimSpace(path)}
-	if n := len(f.path); n >= 2 && f.path[0] == f.path[n-1] && strings.Contains(`"'`, f.path[:1]) {
+	if n := len(f.path); n >= 2 && f.path[0] == f.path[n-1] && strings.ContainsAny(f.path[:1], `"'`) {
 		f.path = f.path[1 : n-1]
 	}
 	return f, f.use == "save" || f.use == "load"

@@ -26,7 +26,8 @@ func makePlan(t reflect.Type, proto *Prototype) (plan, error) {
 	s := shape.Of(t)
 	value, faults := shape.NewTemplate(s, proto.Value)
 	if faults != nil {
-		return plan{}, fmt.Errorf("%w: pool %q:%v%s\nA pointer in Value that has no tag is shared by all hand-outs.", ErrConfig, proto.Name, faults, shape.Legend)
+		const postscript = "\nA pointer in Value that has no tag is shared by all hand-outs."
+		return plan{}, fmt.Errorf("%w: pool %q:%v%s", ErrConfig, proto.Name, faults, shape.Legend+postscript)
 	}
 	pl, assign, custom := plan{shape: s, fresh: proto.Assign, copy: proto.Copy}, proto.Assign, proto.Copy
 	if value.Clones() {
