@@ -92,8 +92,6 @@ func newSaved[T any](value T, vary func(*T, int), n int) *saved[T] {
 
 func (s *saved[T]) read() { check(s.Read(bytes.NewReader(s.file))) }
 
-var summed uint64
-
 // compareSaved gives encoding/json a plain slice of the same objects, and no pool to keep.
 func compareSaved[T any](b *bench, what string, value T, vary func(*T, int), hash func(*pool.Pool[T]) uint64) {
 	s := newSaved(value, vary, owners)
@@ -103,8 +101,8 @@ func compareSaved[T any](b *bench, what string, value T, vary func(*T, int), has
 	}
 	var out bytes.Buffer
 	encoded := must(json.Marshal(list))
-	sum := func() { summed = must(s.Checksum()) }
-	b.compare("`Checksum` of 1,000 with "+what+" / a hand-written hash", b.repeated(1, sum), b.repeated(1, func() { summed = hash(s.pool) }))
+	sum := func() { must(s.Checksum()) }
+	b.compare("`Checksum` of 1,000 with "+what+" / a hand-written hash", b.repeated(1, sum), b.repeated(1, func() { hash(s.pool) }))
 	row("Allocations in that `Checksum`", testing.AllocsPerRun(20, sum), "", "")
 	b.compare("`Write` of the same / `encoding/json`",
 		b.repeated(1, func() { out.Reset(); check(s.Write(&out)) }),
