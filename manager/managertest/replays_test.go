@@ -86,13 +86,11 @@ func TestReplaysFindsALoopOverAMap(t *testing.T) {
 
 func TestReplaysFindsTheClock(t *testing.T) {
 	h := newHorde(t)
-	h.recruit = func(o *orc) {
-		for start := time.Now(); !o.Born.After(start); { // some clocks are coarse
-			o.Born = time.Now()
-		}
+	h.recruit = func(o *orc) { o.Born = time.Now().Truncate(time.Millisecond) } // as coarse as wasm's
+	for range 20 {
+		managertest.Replays(h, h.m, h.play)
+		h.failedOnce(`orc.Born is "`, "the clock")
 	}
-	managertest.Replays(h, h.m, h.play)
-	h.failedOnce(`orc.Born is "`, "the clock")
 }
 
 func TestReplaysSaysWhereTheEndsFirstDiffer(t *testing.T) {
