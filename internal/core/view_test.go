@@ -49,6 +49,20 @@ func TestALoopSeesEachChangeHoweverManyLoopsCameBefore(t *testing.T) {
 	}
 }
 
+func TestALoopDoesNotStartOverWhenItsPoolBecomesSmall(t *testing.T) {
+	p := plainPool(t, pool.Config{})
+	refs, visits := GetN(t, p, 1100), 0
+	for range p.All() {
+		visits++
+		for _, r := range refs[10:] {
+			r.Release()
+		}
+		p.Shrink()
+		Equal(t, "inner visits", len(visited(p.All())), 10)
+	}
+	Equal(t, "visits", visits, 10)
+}
+
 func TestLoopsSeeEachLastingUseOnceWhileBlocksComeAndGo(t *testing.T) {
 	p := plainPool(t, pool.Config{})
 	refs := GetN(t, p, 400)
