@@ -34,8 +34,8 @@ const quietLoops = 2
 // viewed is false where the lock costs next to nothing.
 func (s *Store) viewed() bool { return s.shared && runtime.GOARCH != "wasm" }
 
-// changing takes the view down. It must come before any change to which uses are active.
-func (s *Store) changing() {
+// Changing takes the view down. It must come before any change to which uses are active.
+func (s *Store) Changing() {
 	if s.quiet == quietLoops {
 		s.view.edition.Store(0)
 	}
