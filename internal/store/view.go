@@ -36,10 +36,12 @@ func (s *Store) viewed() bool { return s.shared && runtime.GOARCH != "wasm" }
 
 // Changing takes the view down. It must come before any change to which uses are active.
 func (s *Store) Changing() {
-	if s.quiet == quietLoops {
-		s.view.edition.Store(0)
+	if s.quiet != 0 {
+		if s.quiet == quietLoops {
+			s.view.edition.Store(0)
+		}
+		s.quiet = 0
 	}
-	s.quiet = 0
 }
 
 // Glance is Fill without the lock, for a whole loop at once. If it is not ok, it has left the
